@@ -1,0 +1,52 @@
+"""An analysis is a pure function of (cohort, settings, progress) that returns a typed result."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from radiomics_core.progress import Progress
+from radiomics_core.settings import Settings
+
+if TYPE_CHECKING:
+    from radiomics_core.analyses.result import Result
+    from radiomics_core.cohort.cohort import Cohort
+
+LONG_RUN_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """Its module, `analyses/<name>.py`, has `run`, and `estimate_seconds` and `smaller` if it can be long.
+
+    Raise `version` when the same request would give other numbers, so that stored runs are not reused.
+    """
+
+    name: str
+    title: str
+    settings: type[Settings]
+    version: int = 1
+
+    def run(self, cohort: "Cohort", settings: Settings, progress: Progress | None = None) -> "Result":
+        from threadpoolctl import threadpool_limits
+
+        run = self._module.run
+        # Tasks already fill the cores, and one BLAS thread sums in one order on every machine.
+        with threadpool_limits(1, "blas"):
+            return run(cohort, settings, progress or Progress())
+
+    def load(self, stored: str | bytes) -> "Result":
+        return self._module.run.__annotations__["return"].model_validate_json(stored)
+
+    def estimate_seconds(self, cohort: "Cohort", settings: Settings, workers: int) -> float:
+        """From a short timed trial of the real work."""
+        estimate = getattr(self._module, "estimate_seconds", None)
+        return estimate(cohort, settings) / workers if estimate else 0.0
+
+    def smaller(self, settings: Settings, factor: float) -> Settings:
+        """Settings that take about `factor` times as long, as far as the analysis allows."""
+        return self._module.smaller(settings, factor)
+
+    @property
+    def _module(self) -> ModuleType:
+        return import_module(f"{__package__}.{self.name}")

@@ -1,0 +1,1 @@
+"""Reading files, column roles, checks and the Cohort."""

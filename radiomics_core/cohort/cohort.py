@@ -1,0 +1,124 @@
+"""The Cohort: a tidy table, what each column is for, and who was left out."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from radiomics_core.arrays import Bools, Floats
+from radiomics_core.records import Record
+
+UNKNOWN = "unknown"
+
+
+class Outcome(Record):
+    """A binary outcome: the event is that `column` holds one of the `positive` levels."""
+
+    column: str
+    positive: tuple[str, ...]
+
+    def events(self, table: pd.DataFrame) -> Floats:
+        """1 for an event, 0 for none, NaN where the outcome is missing."""
+        values = table[self.column]
+        return np.where(values.isna(), np.nan, values.isin(self.positive))
+
+    def __str__(self) -> str:
+        return f"{self.column} is {' or '.join(self.positive)}"
+
+
+class External(Record):
+    """Patients whose `column` holds `level` take no part in development."""
+
+    column: str
+    level: str
+
+
+class Roles(Record):
+    """`volume` names a numeric column, which may also be radiomic or clinical."""
+
+    id: str
+    outcome: Outcome | None = None
+    scanner: str | None = None
+    volume: str | None = None
+    external: External | None = None
+    clinical: tuple[str, ...] = ()
+    radiomic: tuple[str, ...] = ()
+    ignored: tuple[str, ...] = ()
+
+
+class Exclusion(Record):
+    """`reason` names no patient, so that it can be shared."""
+
+    reason: str
+    ids: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    """One row per patient, in input order. Never change `table` in place: the digest is computed once.
+
+    The id column is text. Radiomic, volume and numeric clinical columns are float64. The outcome, scanner,
+    external and categorical clinical columns are categoricals of text, with the reference level first.
+    Patients with no outcome are still in the table; `with_known_outcome` leaves them out.
+    """
+
+    table: pd.DataFrame
+    roles: Roles
+    name: str = "Cohort"
+    exclusions: tuple[Exclusion, ...] = ()
+    notes: tuple[str, ...] = ()
+    synthetic: bool = False
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes with any cell, level order, role or exclusion, and not with the name or the notes."""
+        digest = hashlib.sha256(repr((self.roles, self.exclusions, self.synthetic)).encode())
+        numbers = self.table.select_dtypes("number")
+        values = numbers.to_numpy(float)
+        digest.update(repr(list(numbers.columns)).encode())
+        digest.update(np.where(np.isnan(values), np.nan, values).tobytes())
+        for name, column in self.table.select_dtypes(exclude="number").items():
+            levels = list(column.cat.categories) if column.dtype == "category" else None
+            digest.update(repr((name, levels, column.astype("str").tolist())).encode())
+        return digest.hexdigest()
+
+    @property
+    def ids(self) -> pd.Series:
+        return self.table[self.roles.id]
+
+    @property
+    def scanners(self) -> pd.Series:
+        """Each patient's scanner as text. Blanks form one group, and so does a cohort with no scanner column."""
+        if self.roles.scanner is None:
+            return pd.Series("all patients", index=self.table.index)
+        return self.table[self.roles.scanner].astype("str").fillna(UNKNOWN)
+
+    def exclude(self, patients: Bools, reason: str) -> Self:
+        if not patients.any():
+            return self
+        exclusion = Exclusion(reason=reason, ids=tuple(self.ids[patients]))
+        table = self.table[~patients].reset_index(drop=True)
+        return replace(self, table=table, exclusions=(*self.exclusions, exclusion))
+
+    def with_known_outcome(self) -> Self:
+        if self.roles.outcome is None:
+            return self
+        return self.exclude(np.isnan(self.roles.outcome.events(self.table)), "The outcome is missing")
+
+    def development(self) -> Self:
+        return self.exclude(self._is_external(), "Kept aside for external validation")
+
+    def external(self) -> Self:
+        return self.exclude(~self._is_external(), "In the development cohort")
+
+    def _is_external(self) -> Bools:
+        external = self.roles.external
+        if external is None:
+            return np.zeros(len(self), bool)
+        return (self.table[external.column] == external.level).to_numpy(bool)

@@ -1,0 +1,56 @@
+"""Seeded splits, folds, bootstrap samples and shuffles.
+
+Splits and folds deal out the patients in order of outcome, then scanner, then chance. That balances the
+outcome always and the scanners as far as their counts allow. Copies of a patient stay together.
+"""
+
+import zlib
+
+import numpy as np
+
+from radiomics_core.arrays import Bools, Ints
+
+
+def random_stream(seed: int, purpose: str, index: int = 0) -> np.random.Generator:
+    """The same numbers for the same task, whichever worker runs it."""
+    return np.random.default_rng([seed, zlib.crc32(purpose.encode()), index])
+
+
+def stratified_folds(
+    events: Bools, scanner: Ints, patient: Ints, count: int, rng: np.random.Generator
+) -> Ints:
+    """Each row's fold. With fewer patients than `count`, some folds are empty."""
+    return rng.permutation(count)[_dealing_positions(events, scanner, patient, 1, rng)[0] % count]
+
+
+def stratified_splits(
+    events: Bools, scanner: Ints, patient: Ints, count: int, training_share: float, rng: np.random.Generator
+) -> Bools:
+    """One row per split, True for its training patients."""
+    positions = _dealing_positions(events, scanner, patient, count, rng) * training_share
+    positions += rng.random((count, 1))
+    return np.floor(positions + training_share) > np.floor(positions)
+
+
+def bootstrap_rows(events: Bools, rng: np.random.Generator) -> Ints:
+    """Drawn within each outcome, so that no sample has only one."""
+    classes = np.flatnonzero(events), np.flatnonzero(~events)
+    return np.sort(np.concatenate([rng.choice(rows, len(rows)) for rows in classes]))
+
+
+def shuffle_within(scanner: Ints, rng: np.random.Generator) -> Ints:
+    """A permutation that moves no row to another scanner."""
+    permutation = np.empty(len(scanner), np.int64)
+    permutation[np.argsort(scanner, kind="stable")] = np.argsort(scanner + rng.random(len(scanner)))
+    return permutation
+
+
+def _dealing_positions(
+    events: Bools, scanner: Ints, patient: Ints, count: int, rng: np.random.Generator
+) -> Ints:
+    _, first, copy_of = np.unique(patient, return_index=True, return_inverse=True)
+    stratum = events[first] * (scanner.max() + 1) + scanner[first]
+    order = np.argsort(stratum + rng.random((count, len(first))), axis=1)
+    positions = np.empty_like(order)
+    np.put_along_axis(positions, order, np.arange(len(first)), axis=1)
+    return np.ascontiguousarray(positions[:, copy_of])

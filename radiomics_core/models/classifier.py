@@ -1,0 +1,94 @@
+"""What a classifier supplies (`fit` and `decision_function`), and what it inherits."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import ClassVar, Self
+
+import numpy as np
+
+from radiomics_core.arrays import Bools, Floats, Ints
+from radiomics_core.evaluation.splits import random_stream
+from radiomics_core.models.design import Design
+from radiomics_core.progress import checkpoint
+from radiomics_core.solvers.auc import grouped_auc
+from radiomics_core.step import Step
+
+# (columns used, one row per subset; tuning values, one row per subset) -> fitness of each subset
+SubsetScorer = Callable[[Bools, Floats], Floats]
+
+INNER_FOLDS = 5
+
+
+class Classifier(Step, ABC):
+    """`fit` is given at least one column and both outcomes. A higher score always means the event.
+
+    `tuning` holds a value for each range in `tuning_ranges`, or none for the defaults. `searched` says that
+    the variables come from a search, and asks for the same model that `subset_scorer` scored.
+    """
+
+    tuning_ranges: ClassVar[dict[str, tuple[float, float]]] = {}
+    # The model picks its own variables, so by default no selector runs before it.
+    selects_variables: ClassVar[bool] = False
+    # The fitted state holds rows of training patients.
+    holds_patient_values: ClassVar[bool] = False
+    # Scores are log-odds that need no calibration.
+    gives_log_odds: ClassVar[bool] = False
+    # After the screen, the model takes only this many of the best radiomic features.
+    max_screened: ClassVar[int | None] = None
+    # "As published", the AUC comes from the sign of the score.
+    published_auc_from_labels: ClassVar[bool] = False
+
+    def __init__(self, seed: int = 0, tuning: tuple[float, ...] = (), searched: bool = False) -> None:
+        self.seed = seed
+        self.tuning = tuning
+        self.searched = searched
+
+    @abstractmethod
+    def fit(self, design: Design, events: Bools) -> Self: ...
+
+    @abstractmethod
+    def decision_function(self, values: Floats) -> Floats: ...
+
+    def linear_terms(self) -> tuple[float, Floats] | None:
+        """The intercept and one coefficient per column, in the columns' own units, if the score is linear."""
+        return None
+
+    def warnings(self) -> list[str]:
+        """What the user should know about this fit, such as separation or no convergence."""
+        return []
+
+    def unseen_scores(self, design: Design, events: Bools) -> Floats:
+        """After `fit`: a score for each training patient from fits that did not see that patient."""
+        folds = design.folds(events, INNER_FOLDS, random_stream(self.seed, "inner folds"))
+        return self._cross_validated(design, events, folds, self.tuning)
+
+    def subset_scorer(self, design: Design, events: Bools, folds: Ints) -> SubsetScorer:
+        """The fitness of a search: the mean within-scanner AUC over the folds that have one, else 0.5.
+
+        This general form suits any model; one with a compiled kernel overrides it.
+        """
+
+        def fitness(columns: Bools, tuning: Floats) -> float:
+            subset = design.select(np.bincount(design.variable_of_column, columns) > 0)
+            scores = self._cross_validated(subset, events, folds, tuple(tuning))
+            held_out = [folds == fold for fold in np.unique(folds)]
+            aucs = np.array(
+                [grouped_auc(scores[rows], events[rows], design.scanner[rows]) for rows in held_out]
+            )
+            return 0.5 if np.isnan(aucs).all() else float(np.nanmean(aucs))
+
+        return lambda columns, tuning: np.array(list(map(fitness, columns, tuning)))
+
+    def _cross_validated(
+        self, design: Design, events: Bools, folds: Ints, tuning: tuple[float, ...]
+    ) -> Floats:
+        scores = np.zeros(len(events))
+        for fold in np.unique(folds):
+            checkpoint()
+            training = folds != fold
+            if 0 < events[training].sum() < training.sum():
+                model = type(self)(self.seed, tuning, self.searched).fit(
+                    design.take(training), events[training]
+                )
+                scores[~training] = model.decision_function(design.values[~training])
+        return scores

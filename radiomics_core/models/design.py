@@ -1,0 +1,64 @@
+"""The numbers that selectors and models see."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, Self
+
+import numpy as np
+
+from radiomics_core.arrays import Bools, Floats, Ints
+from radiomics_core.evaluation.splits import stratified_folds
+
+
+@dataclass(frozen=True)
+class Variable:
+    """One predictor, selected or dropped whole.
+
+    A category has a 0/1 column for each of its `levels` but the first, the reference. A number has one
+    column, and a second that marks missing values if it `has_indicator`.
+    """
+
+    name: str
+    kind: Literal["radiomic", "clinical", "volume"]
+    levels: tuple[str, ...] = ()
+    has_indicator: bool = False
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        if self.levels:
+            return tuple(f"{self.name}: {level}" for level in self.levels[1:])
+        return (self.name, f"{self.name}: missing") if self.has_indicator else (self.name,)
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """`values` is finite and C-ordered, with the columns of `variables` side by side. It is not scaled."""
+
+    values: Floats
+    variables: tuple[Variable, ...]
+    scanner: Ints  # the groups within which AUC counts pairs
+    patient: Ints  # copies of one patient in a bootstrap sample share a number
+
+    @classmethod
+    def of(cls, values: Floats, scanner: Ints | None = None) -> Self:
+        """A design of plain numbers, one variable per column."""
+        rows, columns = values.shape
+        variables = tuple(Variable(f"x{index:05}", "radiomic") for index in range(columns))
+        groups = np.zeros(rows, np.int64) if scanner is None else scanner
+        return cls(np.ascontiguousarray(values, float), variables, groups, np.arange(rows))
+
+    @cached_property
+    def variable_of_column(self) -> Ints:
+        return np.repeat(np.arange(len(self.variables)), [len(v.columns) for v in self.variables])
+
+    def take(self, rows: Bools | Ints) -> Self:
+        return type(self)(self.values[rows], self.variables, self.scanner[rows], self.patient[rows])
+
+    def select(self, chosen: Bools) -> Self:
+        """Keep the variables for which `chosen` is true."""
+        variables = tuple(self.variables[index] for index in np.flatnonzero(chosen))
+        values = np.compress(chosen[self.variable_of_column], self.values, axis=1)
+        return type(self)(values, variables, self.scanner, self.patient)
+
+    def folds(self, events: Bools, count: int, rng: np.random.Generator) -> Ints:
+        return stratified_folds(events, self.scanner, self.patient, count, rng)

@@ -1,0 +1,1 @@
+"""The Recipe, its builder, resampling and frozen models."""

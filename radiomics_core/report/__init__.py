@@ -1,0 +1,1 @@
+"""The HTML report, the workbook, the methods text and the checklists."""

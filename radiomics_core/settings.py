@@ -1,0 +1,90 @@
+"""A setting's default, bounds and help are written once; widgets and command-line options are made from them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from radiomics_core.errors import InputError
+
+Part = TypeVar("Part", bound="Settings")
+
+
+@dataclass(frozen=True)
+class Control:
+    """What a user may set a field to."""
+
+    label: str
+    help: str
+    bounds: tuple[float, float] | None = None
+    step: float | None = None
+    choices: Mapping[str, str] | None = None  # value -> label
+
+
+def setting(
+    default: Any,
+    label: str,
+    help: str,
+    *,
+    bounds: tuple[float, float] | None = None,
+    step: float | None = None,
+    choices: Mapping[str, str] | None = None,
+) -> Any:
+    field: Any = Field(default)
+    field.metadata.append(Control(label, help, bounds, step, choices))
+    return field
+
+
+class Settings(BaseModel):
+    """Frozen and flat. Groups of settings combine by inheritance, and `part` takes one group out again."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    def __init__(self, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            raise InputError(" ".join(_explain(problem) for problem in error.errors())) from None
+
+    @classmethod
+    def controls(cls) -> dict[str, Control]:
+        return {
+            name: control
+            for name, field in cls.model_fields.items()
+            for control in field.metadata
+            if isinstance(control, Control)
+        }
+
+    @model_validator(mode="after")
+    def _check_controls(self) -> Self:
+        for name, control in self.controls().items():
+            value = getattr(self, name)
+            for item in value if isinstance(value, tuple) else [value]:
+                if item is None:
+                    continue
+                if control.bounds and not control.bounds[0] <= item <= control.bounds[1]:
+                    low, high = control.bounds
+                    raise ValueError(f"{name} must be between {low} and {high}, not {item}.")
+                if control.choices and item not in control.choices:
+                    raise ValueError(f"{name} must be one of {', '.join(control.choices)}, not {item!r}.")
+        return self
+
+    def replace(self, **changes: Any) -> Self:
+        return type(self)(**{**dict(self), **changes})
+
+    def part(self, group: type[Part], **changes: Any) -> Part:
+        """Settings of another class, from the fields that the two share."""
+        shared = {name: value for name, value in self if name in group.model_fields}
+        return group(**{**shared, **changes})
+
+
+def _explain(problem: Any) -> str:
+    name = ".".join(map(str, problem["loc"]))
+    if problem["type"] == "value_error":
+        return str(problem["ctx"]["error"])
+    if problem["type"] == "extra_forbidden":
+        return f"There is no setting called {name}."
+    if problem["type"] == "missing":
+        return f"{name} is needed."
+    return f"{name}: {problem['msg']}, not {problem['input']!r}."
