@@ -20,6 +20,7 @@ class Control:
     bounds: tuple[float, float] | None = None
     step: float | None = None
     choices: Mapping[str, str] | None = None  # value -> label
+    unset: str = "Automatic"  # what None means
 
 
 def setting(
@@ -30,9 +31,10 @@ def setting(
     bounds: tuple[float, float] | None = None,
     step: float | None = None,
     choices: Mapping[str, str] | None = None,
+    unset: str = Control.unset,
 ) -> Any:
     field: Any = Field(default)
-    field.metadata.append(Control(label, help, bounds, step, choices))
+    field.metadata.append(Control(label, help, bounds, step, choices, unset))
     return field
 
 
@@ -88,3 +90,7 @@ def _explain(problem: Any) -> str:
     if problem["type"] == "missing":
         return f"{name} is needed."
     return f"{name}: {problem['msg']}, not {problem['input']!r}."
+
+
+class Seeded(Settings):
+    seed: int = setting(0, "Random seed", "The same seed gives the same numbers.", bounds=(0, 2**31 - 1))

@@ -55,12 +55,17 @@ class Heading:
 
 
 @dataclass(frozen=True)
+class Paragraph:
+    text: str
+
+
+@dataclass(frozen=True)
 class Notes:
     items: list[str]
     private: bool = False
 
 
-Block = Verdict | Facts | Chart | Table | Heading | Notes
+Block = Verdict | Facts | Chart | Table | Heading | Paragraph | Notes
 
 
 @dataclass(frozen=True)
