@@ -1,0 +1,85 @@
+"""Logistic regression with an L1 penalty that is chosen by cross-validation."""
+
+from typing import Self
+
+import numpy as np
+
+from radiomics_core.arrays import Bools, Floats
+from radiomics_core.evaluation.splits import random_stream
+from radiomics_core.models.classifier import Classifier
+from radiomics_core.models.design import Design
+from radiomics_core.solvers.lasso import cross_validated_path
+
+FOLDS = 10
+
+
+class Lasso(Classifier):
+    """Unless `whole_path`, the curve ends well past its minimum and `path_` is not kept."""
+
+    description = (
+        "logistic regression with a LASSO penalty chosen by 10-fold cross-validated binomial deviance, "
+        "after dropping one of each pair of highly correlated radiomic features"
+    )
+    selects_variables = True
+    gives_log_odds = True
+
+    def __init__(
+        self,
+        seed: int = 0,
+        tuning: tuple[float, ...] = (),
+        searched: bool = False,
+        *,
+        max_correlation: float = 0.9,
+        one_se: bool = False,
+        whole_path: bool = False,
+    ) -> None:
+        super().__init__(seed, tuning, searched)
+        self.max_correlation = max_correlation
+        self.one_se = one_se
+        self.whole_path = whole_path
+
+    def fit(self, design: Design, events: Bools) -> Self:
+        self.candidates_ = uncorrelated_columns(design, self.max_correlation)
+        folds = design.folds(events, FOLDS, random_stream(self.seed, "lasso folds"))
+        values = np.compress(self.candidates_, design.values, axis=1)
+        path = cross_validated_path(values, events, folds, whole_path=self.whole_path)
+        self.lambdas_, self.deviance_, self.deviance_se_ = path.lambdas, path.deviance, path.deviance_se
+        self.best_index_, self.one_se_index_ = path.best_index, path.one_se_index
+        self.chosen_index_ = self.one_se_index_ if self.one_se else self.best_index_
+        self.intercept_ = float(path.intercepts[self.chosen_index_])
+        self.coefficients_ = np.zeros(len(self.candidates_))
+        self.coefficients_[self.candidates_] = path.coefficients[self.chosen_index_]
+        if self.whole_path:
+            self.path_ = np.zeros((len(path.lambdas), len(self.candidates_)))
+            self.path_[:, self.candidates_] = path.coefficients
+        return self
+
+    def decision_function(self, values: Floats) -> Floats:
+        return self.intercept_ + (values * self.coefficients_).sum(axis=1)
+
+    def linear_terms(self) -> tuple[float, Floats]:
+        return self.intercept_, self.coefficients_
+
+    def warnings(self) -> list[str]:
+        if self.coefficients_.any():
+            return []
+        return ["The LASSO kept no variable, so it gives every patient the same risk."]
+
+
+def uncorrelated_columns(design: Design, limit: float) -> Bools:
+    """Of each pair with |r| above `limit`, drop the radiomic feature with the higher mean |r|.
+
+    Ties keep the earlier name. Clinical variables and the volume always stay.
+    """
+    radiomic = np.array([v.kind == "radiomic" for v in design.variables])[design.variable_of_column]
+    centred = design.values - design.values[0]
+    centred -= centred.mean(axis=0)
+    products = np.abs(centred.T @ centred)
+    lengths = np.sqrt(products.diagonal())
+    lengths[lengths == 0] = 1
+    correlation = np.minimum(products / lengths / lengths[:, None], 1)
+    # Rounding makes a tie of sums that differ only by the order of their terms.
+    redundancy = np.where(radiomic, (correlation @ radiomic).round(9), -1)
+    names = np.array([v.name for v in design.variables])[design.variable_of_column]
+    rank = np.argsort(np.lexsort((names, redundancy)))
+    return ~(radiomic & ((correlation > limit) & (rank < rank[:, None])).any(axis=1))

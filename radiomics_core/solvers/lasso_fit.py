@@ -1,0 +1,227 @@
+"""The L1-penalised logistic fit at one lambda, by Newton steps on the set of non-zero coefficients.
+
+The Cholesky factor of the Hessian is updated as columns come and go, and is rebuilt only when progress
+slows. A stale factor costs steps but no accuracy: a fit ends when the exact optimality conditions hold.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from radiomics_core.arrays import Floats, Ints
+from radiomics_core.solvers.compile import kernel
+
+TOLERANCE = 1e-4  # on the gradient, as a share of lambda
+MAX_STEPS = 500
+# A column whose own share of the curvature is below this is a combination of the active ones.
+DEPENDENT = 1e-10
+
+
+class Fit(NamedTuple):
+    """One training set's state. Column 0 is the intercept; the others are standardised as they are read."""
+
+    weight: Floats  # per row: sums to 1, and is 0 for rows that are held out
+    score: Floats
+    curvature: Floats  # per row, as it was when the factor was built
+    centre: Floats  # per column
+    inverse_sd: Floats  # 0 for a constant column
+    beta: Floats
+    gradient: Floats  # of the log-likelihood
+    active: Ints  # the columns of the factor, in its order
+    size: Ints  # one number: how many are active
+    factor: Floats
+
+
+@kernel
+def solve(x: Floats, y: Floats, fit: Fit, penalty: float, previous_penalty: float) -> float:
+    """Move `fit` from its optimum at `previous_penalty` to that at `penalty`; return its mean log-loss.
+
+    `x` has one row per column of the table.
+    """
+    beta, gradient, active, size = fit.beta, fit.gradient, fit.active, fit.size
+    tolerance = TOLERANCE * penalty
+    residual, curvature, scratch = np.empty(len(y)), np.empty(len(y)), np.empty(len(y))
+    sign, before, direction = np.sign(beta), beta.copy(), np.empty(len(beta))
+    sign[0] = 0.0
+    # Tibshirani's strong rule: other columns seldom enter, so they are checked only at the end.
+    columns = np.arange(len(beta))
+    watched = _watch(fit, 2 * penalty - previous_penalty, columns)
+    loss = _evaluate(x, y, fit, residual, curvature, scratch)
+    objective = loss + penalty * (sign * beta).sum()
+    last_error, stride, slow_steps, checked_all = np.inf, 1.0, 0, False
+    for _ in range(MAX_STEPS):
+        error = 0.0
+        for position in range(size[0]):
+            error = max(error, abs(gradient[active[position]] - penalty * sign[active[position]]))
+        slow_steps += error > 0.2 * last_error
+        # Rebuilding costs about as much as one step for each dozen active columns.
+        if error > tolerance and 12 * slow_steps > size[0]:
+            _rebuild(x, fit, curvature, scratch, direction)
+            slow_steps = 0
+        last_error, entered = error, False
+        for column in columns[:watched]:
+            if column and sign[column] == 0 and abs(gradient[column]) > penalty + tolerance:
+                # Of columns that say the same thing one is enough, unless the fit is stuck without another.
+                stuck = error <= tolerance and not entered
+                if _append(x, fit, column, stuck, scratch, direction):
+                    sign[column], entered, last_error = np.sign(gradient[column]), True, np.inf
+        if error <= tolerance and not entered:
+            if checked_all:
+                break
+            _project(x, fit, columns[watched:], residual, gradient)
+            watched, checked_all = _watch(fit, penalty, columns), True
+            continue
+        for column in range(len(beta)):
+            before[column] = beta[column]
+        _newton_step(fit, sign, penalty, stride, direction)
+        loss = _evaluate(x, y, fit, residual, curvature, scratch)
+        reached = loss
+        for column in range(len(beta)):
+            reached += penalty * sign[column] * beta[column]
+        if reached <= objective + 1e-14:
+            objective, stride, checked_all = reached, min(1.0, 2 * stride), False
+        else:
+            for column in range(len(beta)):
+                beta[column], sign[column] = before[column], np.sign(before[column]) * (column > 0)
+            loss = _evaluate(x, y, fit, residual, curvature, scratch)
+            _rebuild(x, fit, curvature, scratch, direction)
+            stride, last_error = stride / 4, np.inf
+        _project(x, fit, columns[:watched], residual, gradient)
+    return loss
+
+
+@kernel
+def _watch(fit: Fit, threshold: float, columns: Ints) -> int:
+    """Put first in `columns` those that are in the model or whose gradient passes `threshold`; count them."""
+    watched, others = 0, len(columns)
+    for column in range(len(columns)):
+        if column == 0 or fit.beta[column] != 0 or abs(fit.gradient[column]) > threshold:
+            columns[watched] = column
+            watched += 1
+        else:
+            others -= 1
+            columns[others] = column
+    return watched
+
+
+@kernel
+def _evaluate(x: Floats, y: Floats, fit: Fit, residual: Floats, curvature: Floats, odds: Floats) -> float:
+    """Set the scores, weighted residuals and curvature for the current coefficients; return the loss."""
+    score, weight, beta, inverse_sd = fit.score, fit.weight, fit.beta, fit.inverse_sd
+    offset = 0.0
+    score[:] = 0.0
+    for column in range(len(beta)):
+        if beta[column] != 0:
+            slope = beta[column] * inverse_sd[column]
+            offset += slope * fit.centre[column]
+            for row in range(len(y)):
+                score[row] += slope * x[column, row]
+    loss = 0.0
+    for row in range(len(y)):
+        score[row] -= offset
+        odds[row] = np.exp(-abs(score[row]))
+        loss += weight[row] * np.log(1 + odds[row])
+    for row in range(len(y)):
+        larger = 1 / (1 + odds[row])
+        residual[row] = weight[row] * (y[row] - (larger if score[row] > 0 else 1 - larger))
+        curvature[row] = weight[row] * max(odds[row] * larger * larger, 1e-9)
+        loss += weight[row] * (max(score[row], 0.0) - y[row] * score[row])
+    return loss
+
+
+@kernel
+def _project(x: Floats, fit: Fit, columns: Ints, vector: Floats, products: Floats) -> None:
+    """The product of `vector` with each of the standardised `columns`, stored at that column's index."""
+    total, last = vector.sum(), len(columns) - 1
+    # Four at a time, so that one pass over `vector` serves them all.
+    for start in range(0, len(columns), 4):
+        a, b = columns[start], columns[min(start + 1, last)]
+        c, d = columns[min(start + 2, last)], columns[min(start + 3, last)]
+        sum_a = sum_b = sum_c = sum_d = 0.0
+        for row in range(len(vector)):
+            sum_a += x[a, row] * vector[row]
+            sum_b += x[b, row] * vector[row]
+            sum_c += x[c, row] * vector[row]
+            sum_d += x[d, row] * vector[row]
+        for column, product in ((a, sum_a), (b, sum_b), (c, sum_c), (d, sum_d)):
+            products[column] = (product - total * fit.centre[column]) * fit.inverse_sd[column]
+
+
+@kernel
+def _rebuild(x: Floats, fit: Fit, curvature: Floats, scratch: Floats, products: Floats) -> None:
+    for row in range(len(curvature)):
+        fit.curvature[row] = curvature[row]
+    fit.size[0] = 0
+    for column in range(len(fit.beta)):
+        if column == 0 or fit.beta[column] != 0:
+            _append(x, fit, column, column >= 0, scratch, products)
+
+
+@kernel
+def _append(x: Floats, fit: Fit, column: int, force: bool, scratch: Floats, products: Floats) -> bool:
+    """Add a column to the factor. One that depends on the active columns is refused unless `force`."""
+    size, factor, active = fit.size[0], fit.factor, fit.active
+    if size == len(active):
+        return False
+    centre, inverse_sd, curvature = fit.centre[column], fit.inverse_sd[column], fit.curvature
+    for row in range(len(scratch)):
+        scratch[row] = curvature[row] * (x[column, row] - centre) * inverse_sd
+    active[size] = column
+    _project(x, fit, active[: size + 1], scratch, products)
+    pivot = products[column]
+    for i in range(size):
+        known = 0.0
+        for j in range(i):
+            known += factor[i, j] * factor[size, j]
+        factor[size, i] = (products[active[i]] - known) / factor[i, i]
+        pivot -= factor[size, i] ** 2
+    least = DEPENDENT * products[column]
+    if pivot < least and not force:
+        return False
+    factor[size, size] = np.sqrt(max(pivot, least))
+    fit.size[0] += 1
+    return True
+
+
+@kernel
+def _newton_step(fit: Fit, sign: Floats, penalty: float, stride: float, direction: Floats) -> None:
+    """Descend the quadratic model. A coefficient that reaches zero leaves, and the rest go on."""
+    beta, active, factor = fit.beta, fit.active, fit.factor
+    while True:
+        size = fit.size[0]
+        for i in range(size):
+            known = 0.0
+            for j in range(i):
+                known += factor[i, j] * direction[j]
+            wanted = stride * (fit.gradient[active[i]] - penalty * sign[active[i]])
+            direction[i] = (wanted - known) / factor[i, i]
+        share, leaving = 1.0, 0
+        for i in range(size - 1, -1, -1):
+            change = direction[i] = direction[i] / factor[i, i]
+            for j in range(i):
+                direction[j] -= factor[i, j] * change
+            if change * sign[active[i]] < 0 and abs(beta[active[i]]) <= share * abs(change):
+                share, leaving = abs(beta[active[i]] / change), i
+        for i in range(size):
+            beta[active[i]] += share * direction[i]
+        if leaving == 0:
+            return
+        beta[active[leaving]] = sign[active[leaving]] = 0.0
+        stride *= 1 - share
+        _remove(factor, active, size, leaving)
+        fit.size[0] -= 1
+
+
+@kernel
+def _remove(factor: Floats, active: Ints, size: int, position: int) -> None:
+    """Delete a row of the factor, and make it triangular again by Givens rotations."""
+    for i in range(position, size - 1):
+        active[i] = active[i + 1]
+        for j in range(i + 2):
+            factor[i, j] = factor[i + 1, j]
+    for j in range(position, size - 1):
+        length = np.sqrt(factor[j, j] ** 2 + factor[j, j + 1] ** 2)
+        cosine, sine = factor[j, j] / length, factor[j, j + 1] / length
+        for i in range(j, size - 1):
+            left, right = factor[i, j], factor[i, j + 1]
+            factor[i, j], factor[i, j + 1] = cosine * left + sine * right, cosine * right - sine * left
