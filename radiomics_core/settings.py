@@ -1,4 +1,4 @@
-"""A setting's default, bounds and help are written once; widgets and command-line options are made from them."""
+"""A setting's default, bounds and help are written once; widgets and options are made from them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

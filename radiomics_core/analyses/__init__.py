@@ -1,1 +1,18 @@
-"""x"""
+"""One module per thing that a user runs."""
+
+from radiomics_core.analyses import settings
+from radiomics_core.analyses.analysis import Analysis
+
+ANALYSES = {
+    analysis.name: analysis
+    for analysis in [
+        Analysis("harmonise", "Harmonisation", settings.HarmoniseSettings),
+        Analysis("clearance", "Clearance", settings.ClearanceSettings),
+        Analysis("screen", "Univariable screen", settings.ScreenSettings),
+        Analysis("select", "Feature selection", settings.SelectSettings),
+        Analysis("selectors", "Selection methods compared", settings.SelectorsSettings),
+        Analysis("lasso", "LASSO", settings.LassoSettings),
+        Analysis("compare", "Model comparison", settings.CompareSettings),
+        Analysis("outcomes", "Two outcome definitions", settings.OutcomesSettings),
+    ]
+}

@@ -33,7 +33,7 @@ class Result(Record):
     """A subclass adds its numbers, and a `settings` field with the settings that made them."""
 
     population: Population
-    notes: list[str] = []  # noqa: RUF012 (pydantic copies defaults)
+    notes: list[str] = []
 
     def summary(self) -> dict[str, Any]:
         """The headline figures, as `--json` prints them."""

@@ -1,8 +1,10 @@
 """One look for every figure, in light and dark themes."""
 
 import html
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from plotly import graph_objects as go
 
 # Okabe and Ito's colour-blind-safe hues, then Tol's, without those that vanish on white or on black.
@@ -84,3 +86,23 @@ def band(x: Any, low: Any, high: Any, name: str, band_colour: str) -> dict[str, 
         "name": label(name),
         "hoverinfo": "skip",
     }
+
+
+def histogram(values: Any, edges: Any, name: str, bar_colour: str) -> dict[str, Any]:
+    """Shares per bin, counted here so that the chart holds no single values."""
+    counts = np.histogram(values, edges)[0]
+    return {
+        "type": "bar",
+        "x": (edges[:-1] + edges[1:]) / 2,
+        "y": counts / max(1, counts.sum()),
+        "width": float(edges[1] - edges[0]) * 0.94,
+        "name": label(name),
+        "marker": {"color": faded(bar_colour, 0.75)},
+    }
+
+
+def named_rows(names: Sequence[str], longest: int = 42) -> dict[str, Any]:
+    """A y axis that lists `names` from the top, at positions 0, 1, ... Long ones keep both their ends."""
+    short = [name if len(name) <= longest else f"{name[:12]}…{name[13 - longest :]}" for name in names]
+    ticks = {"tickvals": list(range(len(names))), "ticktext": [label(name) for name in short]}
+    return ticks | {"range": [len(names) - 0.5, -0.5], "showgrid": False}

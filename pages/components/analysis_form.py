@@ -1,0 +1,99 @@
+"""An analysis's settings on a page: remembered for the cohort, and partly shared between pages."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+from pages.components import session
+from pages.components.forms import Options, setting_widget, settings_form
+from pages.components.render import show
+from pages.components.runs import background_result
+from pages.components.share import share_button
+from pages.components.text import plain
+from radiomics_core.analyses import ANALYSES
+from radiomics_core.cohort.cohort import Cohort
+from radiomics_core.harmonise import HARMONISERS
+from radiomics_core.pipeline.predictors import equivalent_sets
+from radiomics_core.pipeline.recipe import PREDICTORS, Filtering, Harmonising
+from radiomics_core.settings import Seeded, Settings
+from radiomics_core.views.blocks import View
+
+
+class AnalysisForm:
+    """Harmonisation, the feature filter and the seed hold for every page, and so do the groups in `sharing`."""
+
+    def __init__(self, name: str, cohort: Cohort, sharing: Sequence[type[Settings]] = ()) -> None:
+        self.analysis, self.cohort = ANALYSES[name], cohort
+        self.key = f"{name}.{cohort.digest[:12]}"
+        self.settings: Any = session.remembered(name, self.analysis.settings())
+        self._shared: list[type[Settings]] = []
+        for group in Harmonising, Filtering, Seeded, *sharing:
+            self.share(group)
+
+    def share(self, group: type[Settings]) -> None:
+        if isinstance(self.settings, group):
+            self._shared.append(group)
+            self.set(**dict(session.remembered(group.__name__, group())))
+
+    def set(self, **changes: Any) -> None:
+        self.settings = self.settings.replace(**changes)
+
+    def ask(self, *names: str, per_row: int = 3, **options: Options) -> None:
+        self.settings = settings_form(self.settings, names, self.key, options, per_row)
+
+    def widget(self, name: str, options: Options | None = None) -> Any:
+        """Draw one setting without taking its value yet, for settings that must change together."""
+        return setting_widget(self.analysis.settings, name, getattr(self.settings, name), self.key, options)
+
+    def ask_filter_and_seed(self) -> None:
+        self.ask(*(Filtering.controls() if self.cohort.roles.radiomic else []), "seed")
+
+    def ask_cutoff(self) -> None:
+        rule, level, _ = st.columns(3)
+        with rule:
+            self.set(cutoff=self.widget("cutoff"))
+        if self.settings.cutoff == "sensitivity":
+            with level:
+                self.set(sensitivity=self.widget("sensitivity"))
+
+    def predictor_options(self) -> dict[str, str]:
+        """The sets that this cohort has. The fullest goes by its own name here, so the setting is changed too."""
+        sets = equivalent_sets(self.cohort.roles)
+        if isinstance(self.settings.predictors, str) and sets:
+            self.set(predictors=sets.get(self.settings.predictors, sets["combined"]))
+        return {name: PREDICTORS[name] for name in sets.values()}
+
+    def remember(self) -> None:
+        session.remember(self.analysis.name, self.settings)
+        for group in self._shared:
+            session.remember(group.__name__, self.settings.part(group))
+
+    def run_now(self) -> Any:
+        self.remember()
+        with st.spinner("Calculating..."):
+            return self.analysis.run(self.cohort, self.settings)
+
+    def show(self, view: View) -> None:
+        show(view)
+        share_button(view, self.key)
+
+    def run_in_background(self, button_label: str) -> Any:
+        self.remember()
+        if self.cohort.roles.scanner and self.cohort.roles.radiomic:
+            method = HARMONISERS.labels[self.settings.harmonisation]
+            st.caption(plain(f"Harmonisation: {method}, as chosen on that page."))
+        return background_result(self.analysis, self.cohort, self.settings, button_label)
+
+
+def show_tabs(sections: Mapping[str, Callable[[Cohort], None]], cohort: Cohort, key: str) -> None:
+    """Only the open tab runs, and a reload returns to it."""
+    tabs = st.tabs(list(sections), key=key, on_change="rerun", bind="query-params")
+    for tab, draw in zip(tabs, sections.values(), strict=True):
+        if tab.open:
+            with tab:
+                draw(cohort)
+
+
+def next_step(page: str, label: str) -> None:
+    st.page_link(f"pages/{page}.py", label=f"Next: {label}", icon=":material/arrow_forward:")

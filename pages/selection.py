@@ -1,0 +1,55 @@
+"""Which variables?"""
+
+import streamlit as st
+
+from pages.components import session
+from pages.components.analysis_form import AnalysisForm, next_step, show_tabs
+from radiomics_core.cohort.cohort import Cohort
+from radiomics_core.selection import SELECTORS
+from radiomics_core.selection.settings import Screening, Searching
+from radiomics_core.views import view_of
+
+
+def select(cohort: Cohort) -> None:
+    form = AnalysisForm("select", cohort)
+    form.ask("selector", "model", "predictors", predictors=form.predictor_options())
+    group = SELECTORS[form.settings.selector].reads
+    if group is Screening:
+        form.share(Screening)
+    with st.expander("More settings"):
+        form.ask(*group.controls())
+        form.ask("outer_folds", "as_published", *["chance_band", "shuffles"] * (group is Searching))
+        form.ask_filter_and_seed()
+    result = form.run_in_background("Run the selection")
+    if result and result.band_skipped:
+        always = {f"{form.key}.chance_band": "always"}
+        st.button("Set up a run with the chance band", on_click=st.session_state.update, args=[always])
+
+
+def screen(cohort: Cohort) -> None:
+    form = AnalysisForm("screen", cohort, [Screening])
+    form.ask("min_auc", "max_correlation", per_row=2)
+    with st.expander("More settings"):
+        form.ask("screen_splits", "max_screened")
+        form.ask_filter_and_seed()
+    form.show(view_of(form.run_now()))
+
+
+def compare_methods(cohort: Cohort) -> None:
+    st.write(
+        "Three models under clonal selection, and three selection methods under one SVM, as in Zhou 2016."
+    )
+    form = AnalysisForm("selectors", cohort)
+    with st.expander("More settings"):
+        form.ask(
+            "predictors", "population", "generations", "outer_folds", predictors=form.predictor_options()
+        )
+        form.ask_cutoff()
+        form.ask_filter_and_seed()
+    form.run_in_background("Compare the methods")
+
+
+sections = {"Select variables": select, "Univariable screen": screen, "Compare methods": compare_methods}
+show_tabs(sections, session.require_cohort(), "selection")
+next_step("lasso", "fit the LASSO")
+next_step("comparison", "compare models")

@@ -1,0 +1,184 @@
+"""Do the scanners differ, and did the correction work?"""
+
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from radiomics_core.analyses.result import Population, Result
+from radiomics_core.analyses.settings import HarmoniseSettings
+from radiomics_core.cohort.cohort import Cohort
+from radiomics_core.errors import InputError
+from radiomics_core.evaluation.differences import adjusted
+from radiomics_core.harmonise import HARMONISERS
+from radiomics_core.harmonise.effects import event_rate_p_value, kruskal_wallis, principal_components
+from radiomics_core.harmonise.harmoniser import FEWEST_TO_ESTIMATE
+from radiomics_core.pipeline.eligibility import with_large_scanners
+from radiomics_core.pipeline.patients import Column, Patients, id_order
+from radiomics_core.pipeline.preparer import Preparer, check_preparation
+from radiomics_core.pipeline.recipe import Harmonising, Preparation
+from radiomics_core.progress import Progress
+from radiomics_core.records import Array, Record
+
+BOX_PERCENTILES = [5, 25, 50, 75, 95]
+FEWEST_FOR_A_BOX = 5  # fewer, and the box would show single patients' values
+
+
+class Evidence(Record):
+    """What one method leaves of the scanner effects. Features are in the order of the result's."""
+
+    label: str
+    patients: int
+    scanners: list[str]
+    q_values: Array
+    boxes: Array  # scanner x percentile x feature
+    scanner: Array  # of each patient, as a position in `scanners`
+    values: Array  # patient x feature
+
+    @cached_property
+    def components(self) -> np.ndarray:
+        return principal_components(self.values)
+
+
+class HarmoniseResult(Result):
+    settings: HarmoniseSettings
+    features: list[str]
+    development_patients: int  # before any scanner minimum
+    all_scanners: list[str]
+    evidence: dict[str, Evidence]  # by method, "none" first
+    event_rates: dict[str, tuple[int, int]]  # events, and patients with a known outcome
+    event_rate_p_value: float | None
+    cohort: Any = Field(default=None, exclude=True)  # for `table`; this analysis is quick, so never stored
+
+    def differing(self, method: str) -> int:
+        return int((self.evidence[method].q_values < self.settings.false_discovery_rate).sum())
+
+    def table(self) -> pd.DataFrame:
+        """The cohort's table, in input order, with harmonised features. Missing values stay missing."""
+        values = self.evidence[self.settings.harmonisation].values[np.argsort(id_order(self.cohort))]
+        others = self.cohort.table.drop(columns=self.features)
+        return pd.concat([others, pd.DataFrame(values, columns=self.features)], axis=1)[
+            self.cohort.table.columns
+        ]
+
+    def summary(self) -> dict[str, Any]:
+        return super().summary() | {
+            "method": self.settings.harmonisation,
+            "features": len(self.features),
+            "differing_before": self.differing("none"),
+            "differing_after": self.differing(self.settings.harmonisation),
+            "event_rate_p_value": self.event_rate_p_value,
+        }
+
+
+def run(cohort: Cohort, settings: HarmoniseSettings, progress: Progress) -> HarmoniseResult:
+    return _harmonise(cohort, settings.part(Harmonising), settings.outcome_in_boxplots).model_copy(
+        update={"settings": settings}
+    )
+
+
+@lru_cache(maxsize=2)
+def _harmonise(whole: Cohort, settings: Harmonising, outcome_in_boxplots: bool) -> HarmoniseResult:
+    if not whole.roles.radiomic:
+        raise InputError("There is nothing to harmonise: no column of this cohort is a radiomic feature.")
+    development = whole.development()
+    if not len(development):
+        raise InputError("Every patient is marked as external, so there is nothing to harmonise.")
+    cohort = with_large_scanners(development, settings)
+    patients = Patients.of(cohort)
+    check_preparation(patients, _unfiltered(settings))
+
+    evidence = {"none": _evidence(patients, Harmonising(harmonisation="none"), "As measured")}
+    notes = _notes(patients, settings)
+    usual = (
+        ["standardise"] if HARMONISERS[settings.harmonisation].takes_covariates else ["standardise", "combat"]
+    )
+    for method in dict.fromkeys([*usual, settings.harmonisation]):
+        if method == settings.harmonisation:
+            evidence.setdefault(method, _evidence(patients, settings))
+            continue
+        other = settings.replace(harmonisation=method, covariates=(), reference_scanner=None)
+        try:
+            evidence[method] = _evidence(Patients.of(with_large_scanners(development, other)), other)
+        except InputError:
+            notes.append(f"{HARMONISERS.labels[method]} is not shown: no scanner has enough patients for it.")
+    if outcome_in_boxplots:
+        evidence["with-outcome"] = _with_outcome(development, settings)
+
+    known = cohort.with_known_outcome()
+    labelled = Patients.of(replace(known, roles=known.roles.model_copy(update={"radiomic": ()})))
+    has_rates = cohort.roles.outcome is not None and len(known) > 0
+    counts = np.bincount(labelled.scanner, labelled.events), np.bincount(labelled.scanner)
+    return HarmoniseResult(
+        population=Population.of(cohort),
+        notes=notes,
+        settings=settings.part(HarmoniseSettings),
+        features=list(patients.features),
+        development_patients=len(development),
+        all_scanners=sorted({*development.scanners.unique(), *patients.scanners}),
+        evidence=evidence,
+        event_rates={
+            name: (int(e), int(n)) for name, e, n in zip(labelled.scanners, *counts, strict=True) if has_rates
+        },
+        event_rate_p_value=event_rate_p_value(labelled.events, labelled.scanner) if has_rates else None,
+        cohort=cohort,
+    )
+
+
+def _unfiltered(settings: Harmonising) -> Preparation:
+    """The download holds every feature; the filter belongs to the analyses that model them."""
+    return settings.part(Preparation, variation_filter=False, max_missing=1.0)
+
+
+def _evidence(patients: Patients, settings: Harmonising, label: str = "") -> Evidence:
+    preparer = Preparer(_unfiltered(settings)).fit(patients)
+    values = patients.radiomic.copy()
+    values[:, np.isin(patients.features, preparer.features_)] = preparer.harmonised(patients)
+    return Evidence(
+        label=label or HARMONISERS.labels[settings.harmonisation],
+        patients=len(patients),
+        scanners=list(patients.scanners),
+        q_values=adjusted(kruskal_wallis(values, patients.scanner), "fdr_bh"),
+        boxes=np.array([_boxes(values[patients.scanner == code]) for code in range(len(patients.scanners))]),
+        scanner=patients.scanner,
+        values=values,
+    )
+
+
+def _boxes(values: np.ndarray) -> np.ndarray:
+    """Percentiles of the known values, interpolated as NumPy does; nanpercentile loops over columns."""
+    ordered, known = np.sort(values, axis=0), (~np.isnan(values)).sum(0)
+    position = np.outer(BOX_PERCENTILES, np.maximum(known - 1, 0)) / 100
+    below, above = (
+        np.take_along_axis(ordered, side(position).astype(int), 0) for side in (np.floor, np.ceil)
+    )
+    return np.where(known >= FEWEST_FOR_A_BOX, below + (above - below) * (position % 1), np.nan)
+
+
+def _with_outcome(development: Cohort, settings: Harmonising) -> Evidence:
+    outcome = development.roles.outcome
+    if outcome is None:
+        raise InputError("Boxplots with the outcome as a covariate need an outcome column.")
+    if not HARMONISERS[settings.harmonisation].takes_covariates:
+        settings = settings.replace(harmonisation="combat-nonparametric")
+    patients = Patients.of(with_large_scanners(development.with_known_outcome(), settings))
+    column = Column(patients.events.astype(float), None)
+    patients = replace(patients, clinical=patients.clinical | {outcome.column: column})
+    settings = settings.replace(covariates=(*settings.covariates, outcome.column))
+    return _evidence(patients, settings, "ComBat with the outcome (to look at only)")
+
+
+def _notes(patients: Patients, settings: Harmonising) -> list[str]:
+    small = [
+        name
+        for name, count in zip(patients.scanners, np.bincount(patients.scanner), strict=True)
+        if count < FEWEST_TO_ESTIMATE
+    ]
+    if not small or not HARMONISERS[settings.harmonisation].depends_on_scanner:
+        return []
+    return [
+        f"With under {FEWEST_TO_ESTIMATE} patients, these scanners take the pooled statistics: {', '.join(small)}."
+    ]

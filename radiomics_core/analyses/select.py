@@ -1,0 +1,195 @@
+"""Which variables? The search itself, then its held-out AUC, then what chance would give."""
+
+from functools import partial
+from statistics import median
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from radiomics_core.analyses.portion import Portion
+from radiomics_core.analyses.result import Result
+from radiomics_core.analyses.settings import SelectSettings
+from radiomics_core.analyses.study import Study
+from radiomics_core.arrays import Bools
+from radiomics_core.cohort.cohort import Cohort
+from radiomics_core.errors import InputError
+from radiomics_core.evaluation.performance import OVERALL_AUC, Performance
+from radiomics_core.evaluation.splits import random_stream, shuffle_within
+from radiomics_core.models import MODELS
+from radiomics_core.models.design import Design
+from radiomics_core.pipeline import resampling
+from radiomics_core.pipeline.builder import Builder, ModelStage, new_selector
+from radiomics_core.pipeline.cost import fitting_seconds
+from radiomics_core.pipeline.predictors import resolve_predictors
+from radiomics_core.pipeline.published import published_builder
+from radiomics_core.pipeline.recipe import Recipe
+from radiomics_core.pipeline.terms import terms_of
+from radiomics_core.progress import Progress
+from radiomics_core.selection.csa import ClonalSelection
+from radiomics_core.selection.search import Fitness, Search
+from radiomics_core.selection.selector import Selector
+
+QUICK_BAND_SECONDS = 120
+
+
+class SelectResult(Result):
+    settings: SelectSettings
+    finished: bool = False
+    candidates: int
+    selected: list[str] = []
+    tuning: dict[str, float] = {}
+    best_aucs: list[float] = []
+    mean_aucs: list[float] = []
+    evaluations: int = 0
+    search_auc: float | None = None
+    population_share: dict[str, float] = {}
+    odds_ratios: dict[str, dict[str, float]] = {}  # by variable, then by level
+    held_out: Performance | None = None
+    fold_share: dict[str, float] = {}
+    chance_traces: list[list[float]] = []
+    band_skipped: bool = False
+    published_auc: float | None = None
+
+    def summary(self) -> dict[str, Any]:
+        estimate = self.held_out.held_out() if self.held_out else None
+        return super().summary() | {
+            "method": self.settings.selector,
+            "model": self.settings.model,
+            "selected": self.selected,
+            "tuning": self.tuning,
+            "search_auc": self.search_auc,
+            "evaluations": self.evaluations,
+            "held_out_auc": estimate and estimate.value,
+            "held_out_interval": estimate and [estimate.low, estimate.high],
+            "overall_auc": self.held_out and self.held_out.held_out(OVERALL_AUC).value,
+            "selection_frequency": self.fold_share,
+            "chance_search_aucs": [trace[-1] for trace in self.chance_traces],
+            "as_published_auc": self.published_auc,
+        }
+
+
+def run(cohort: Cohort, settings: SelectSettings, progress: Progress) -> SelectResult:
+    study, recipe = _study_and_recipe(cohort, settings)
+    events = study.patients.events
+    design = Builder(recipe, study.patients).training.candidates(recipe.predictors)
+    if not design.variables:
+        raise InputError(f"No candidate variable varies enough to select from. {' '.join(study.notes)}")
+    folds = (
+        []
+        if settings.search_only
+        else resampling.k_folds(study.patients, settings.outer_folds, settings.seed)
+    )
+    wants_band = recipe.selector == "csa" and not settings.search_only and settings.chance_band != "never"
+    result = SelectResult(
+        population=study.population, notes=study.notes, settings=settings, candidates=len(design.variables)
+    )
+
+    def update(**parts: Any) -> None:
+        nonlocal result
+        so_far = result = result.model_copy(update=parts)
+        progress.show(lambda: so_far)
+
+    # The search is one unit of work; so is each fold and shuffle. Whether the band runs is known only after it.
+    before_band = 1 + len(folds) + settings.as_published
+    search_share = 1 / (before_band + wants_band * settings.shuffles)
+    selector, moments = new_selector(recipe), [perf_counter()]
+    for _ in selector.steps(design, events, Portion(progress, search_share)):
+        update(**_search_so_far(selector, design))
+        moments.append(perf_counter())
+    update(**_final_fit(recipe, selector, design, events, result))
+    band_seconds = median(np.diff(moments)) * len(moments) * settings.shuffles
+    runs_band = wants_band and (settings.chance_band == "always" or band_seconds <= QUICK_BAND_SECONDS)
+    unit = (1 - search_share) / max(1, before_band - 1 + runs_band * settings.shuffles)
+
+    if folds:
+        refit = partial(resampling.run_split, study.patients, [recipe])
+        trials = [
+            only
+            for (only,) in progress.map(refit, folds, "Repeating it without each fold", unit * len(folds))
+        ]
+        held_out = resampling.performance_of(trials, folds)
+        warnings = resampling.counted_warnings([trial.warnings for trial in trials], "folds")
+        update(
+            held_out=held_out,
+            fold_share=resampling.selection_frequency([trial.variables for trial in trials]),
+            notes=result.notes + warnings + resampling.unscored_note(held_out, "folds"),
+        )
+    if settings.as_published:
+        everyone = published_builder(recipe, study.patients).training.candidates(recipe.predictors)
+        published = new_selector(recipe)
+        list(published.steps(everyone, events, Portion(progress, unit)))
+        update(published_auc=_own_auc(recipe, published, everyone, events))
+    if runs_band:
+        shuffled, shuffles = partial(_shuffled_trace, recipe, design, events), range(settings.shuffles)
+        for trace in progress.map(shuffled, shuffles, "Searching on shuffled outcomes", unit * len(shuffles)):
+            update(chance_traces=[*result.chance_traces, trace])
+    return result.model_copy(update={"finished": True, "band_skipped": wants_band and not runs_band})
+
+
+def estimate_seconds(cohort: Cohort, settings: SelectSettings) -> float:
+    study, recipe = _study_and_recipe(cohort, settings)
+    band = settings.shuffles if settings.chance_band == "always" and recipe.selector == "csa" else 0
+    repeats = 0 if settings.search_only else settings.outer_folds - 1 + band
+    return fitting_seconds(study.patients, [recipe]) * (1 + settings.as_published + repeats)
+
+
+def smaller(settings: SelectSettings, factor: float) -> SelectSettings:
+    if settings.selector != "csa":
+        return settings.replace(outer_folds=2, model="logistic")
+    return settings.shortened(factor)
+
+
+def _study_and_recipe(cohort: Cohort, settings: SelectSettings) -> tuple[Study, Recipe]:
+    predictors = resolve_predictors(cohort.roles, settings.predictors)
+    return Study.of(cohort, settings), settings.part(Recipe, predictors=predictors)
+
+
+def _search_so_far(selector: Selector, design: Design) -> dict[str, Any]:
+    names = [variable.name for variable in design.variables]
+    parts: dict[str, Any] = {"selected": [names[index] for index in np.flatnonzero(selector.chosen_)]}
+    if isinstance(selector, Search):
+        parts |= {
+            "best_aucs": list(selector.best_aucs_),
+            "mean_aucs": list(selector.mean_aucs_),
+            "search_auc": selector.best_aucs_[-1],
+            "evaluations": selector.evaluations_,
+        }
+    if isinstance(selector, ClonalSelection):
+        candidates = [names[index] for index in np.flatnonzero(selector.candidates_)]
+        parts["population_share"] = dict(zip(candidates, selector.population_share_.tolist(), strict=True))
+        parts["tuning"] = dict(zip(selector.model.tuning_ranges, selector.tuning, strict=False))
+    return parts
+
+
+def _final_fit(
+    recipe: Recipe, selector: Selector, design: Design, events: Bools, so_far: SelectResult
+) -> dict[str, Any]:
+    selector = selector.for_model(MODELS[recipe.model])
+    stage = ModelStage.fit(recipe, selector, design, events)
+    odds_ratios: dict[str, dict[str, float]] = {}
+    for term in terms_of(stage.model, stage.training, recipe) if stage.model.gives_log_odds else []:
+        odds_ratios.setdefault(term.variable, {})[term.unit] = term.odds_ratio
+    return {
+        "selected": stage.variables_used(),
+        "search_auc": _own_auc(recipe, selector, design, events),
+        "odds_ratios": odds_ratios,
+        "notes": so_far.notes + stage.warnings(),
+    }
+
+
+def _own_auc(recipe: Recipe, selector: Selector, design: Design, events: Bools) -> float:
+    """Cross-validated on the very patients that chose the variables, so optimistic."""
+    if isinstance(selector, Search):
+        return selector.best_aucs_[-1]
+    chosen = selector.for_model(MODELS[recipe.model]).transform(design)
+    if not chosen.variables:
+        return 0.5
+    fitness = Fitness(chosen, events, MODELS[recipe.model], recipe)
+    return float(fitness(np.ones((1, len(chosen.variables)), bool), np.empty((1, 0)))[0])
+
+
+def _shuffled_trace(recipe: Recipe, design: Design, events: Bools, index: int) -> list[float]:
+    """The preparation never reads the outcome, so only the search is repeated."""
+    shuffled = events[shuffle_within(design.scanner, random_stream(recipe.seed, "chance band", index))]
+    return ClonalSelection(recipe, MODELS[recipe.model]).fit(design, shuffled).best_aucs_

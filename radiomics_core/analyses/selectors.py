@@ -1,0 +1,107 @@
+"""Zhou's two tables: three models under CSA, and three selectors under one SVM."""
+
+from functools import partial
+from typing import Any
+
+from radiomics_core.analyses.result import Result
+from radiomics_core.analyses.settings import SelectorsSettings
+from radiomics_core.analyses.study import Study
+from radiomics_core.cohort.cohort import Cohort
+from radiomics_core.evaluation.performance import SENSITIVITY, SPECIFICITY, Performance
+from radiomics_core.pipeline import resampling
+from radiomics_core.pipeline.builder import Builder
+from radiomics_core.pipeline.cost import fitting_seconds
+from radiomics_core.pipeline.patients import Patients
+from radiomics_core.pipeline.predictors import resolve_predictors
+from radiomics_core.pipeline.recipe import Recipe
+from radiomics_core.progress import Progress
+from radiomics_core.records import Record
+
+# Table, model and selector, quickest first. In the second table no selector tunes the SVM, so all share one.
+ENTRANTS = [
+    ("selectors", "svm-rbf", "backward"),
+    ("selectors", "svm-rbf", "forward"),
+    ("selectors", "svm-rbf", "csa"),
+    ("models", "logistic", "csa"),
+    ("models", "svm-rbf", "csa"),
+    ("models", "ann", "csa"),
+]
+
+
+class Entrant(Record):
+    table: str
+    model: str
+    selector: str
+    selected: list[str]  # on all patients
+    performance: Performance
+
+
+class SelectorsResult(Result):
+    settings: SelectorsSettings
+    entrants: list[Entrant]
+
+    @property
+    def finished(self) -> bool:
+        return len(self.entrants) == len(ENTRANTS)
+
+    def summary(self) -> dict[str, Any]:
+        tables: dict[str, list[dict[str, Any]]] = {"models": [], "selectors": []}
+        for entrant in self.entrants:
+            held_out = entrant.performance.held_out
+            tables[entrant.table].append(
+                {
+                    "model": entrant.model,
+                    "method": entrant.selector,
+                    "selected": entrant.selected,
+                    "held_out_auc": held_out().value,
+                    "sensitivity": held_out(SENSITIVITY).value,
+                    "specificity": held_out(SPECIFICITY).value,
+                }
+            )
+        return super().summary() | tables
+
+
+def run(cohort: Cohort, settings: SelectorsSettings, progress: Progress) -> SelectorsResult:
+    study, recipes = Study.of(cohort, settings), _recipes(cohort, settings)
+    folds = resampling.k_folds(study.patients, settings.outer_folds, settings.seed)
+    tasks = [(recipe, fold) for recipe in recipes for fold in [None, *folds]]
+    done = progress.map(partial(_fit, study.patients), tasks, "Selecting, and again without each fold")
+    result = SelectorsResult(population=study.population, notes=study.notes, settings=settings, entrants=[])
+    for table, model, selector in ENTRANTS:
+        selected, trials = next(done), [next(done) for _ in folds]
+        performance = resampling.performance_of(trials, folds)
+        entrant = Entrant(
+            table=table, model=model, selector=selector, selected=selected, performance=performance
+        )
+        warnings = resampling.counted_warnings([trial.warnings for trial in trials], "folds")
+        notes = list(dict.fromkeys(result.notes + warnings + resampling.unscored_note(performance, "folds")))
+        result = result.model_copy(update={"entrants": [*result.entrants, entrant], "notes": notes})
+        progress.show(result.model_copy)
+    return result
+
+
+def estimate_seconds(cohort: Cohort, settings: SelectorsSettings) -> float:
+    return (
+        fitting_seconds(Study.of(cohort, settings).patients, _recipes(cohort, settings))
+        * settings.outer_folds
+    )
+
+
+def smaller(settings: SelectorsSettings, factor: float) -> SelectorsSettings:
+    return settings.shortened(factor)
+
+
+def _recipes(cohort: Cohort, settings: SelectorsSettings) -> list[Recipe]:
+    shared = settings.part(Recipe, predictors=resolve_predictors(cohort.roles, settings.predictors))
+    return [
+        shared.replace(model=model, selector=selector, tune=settings.tune and table == "models")
+        for table, model, selector in ENTRANTS
+    ]
+
+
+def _fit(patients: Patients, task: tuple[Recipe, resampling.Split | None]) -> Any:
+    """The variables chosen on all patients, or the trial of one fold."""
+    recipe, fold = task
+    if fold is None:
+        return Builder(recipe, patients).fit(recipe).variables_used()
+    return resampling.run_split(patients, [recipe], fold)[0]

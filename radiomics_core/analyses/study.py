@@ -1,0 +1,58 @@
+"""The start of every analysis that has an outcome: who takes part, and what is set aside."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from radiomics_core.analyses.result import Population
+from radiomics_core.cohort.cohort import Cohort
+from radiomics_core.errors import InputError
+from radiomics_core.models.design import Design
+from radiomics_core.pipeline.builder import Builder
+from radiomics_core.pipeline.eligibility import for_modelling
+from radiomics_core.pipeline.filters import set_aside
+from radiomics_core.pipeline.patients import Patients
+from radiomics_core.pipeline.preparer import check_preparation
+from radiomics_core.pipeline.recipe import Preparation
+
+_NAMED_IN_A_NOTE = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    cohort: Cohort  # after exclusions
+    patients: Patients
+    population: Population
+    preparation: Preparation
+    set_aside: dict[str, str]  # feature -> reason, on all patients; every training set decides for itself
+
+    @classmethod
+    def of(cls, cohort: Cohort, settings: Preparation) -> Self:
+        cohort = for_modelling(cohort, settings)
+        patients = Patients.of(cohort)
+        check_preparation(patients, settings)
+        reasons = {
+            patients.features[index]: reason
+            for reason, features in set_aside(patients.radiomic, settings).items()
+            for index in features.nonzero()[0]
+        }
+        return cls(cohort, patients, Population.of(cohort), settings.part(Preparation), reasons)
+
+    @property
+    def notes(self) -> list[str]:
+        notes = []
+        for reason in dict.fromkeys(self.set_aside.values()):
+            names = [name for name, own in self.set_aside.items() if own == reason]
+            more = f" and {len(names) - _NAMED_IN_A_NOTE} more" if len(names) > _NAMED_IN_A_NOTE else ""
+            notes.append(f"Set aside as {reason}: {', '.join(names[:_NAMED_IN_A_NOTE])}{more}.")
+        return notes
+
+    def features(self) -> Design:
+        """The radiomic features, prepared on all patients: for describing them, never for scoring a model."""
+        design = Builder(self.preparation, self.patients).training.candidates("radiomic")
+        if not self.patients.features:
+            raise InputError(
+                "This analysis needs radiomic features, and no column of this cohort has that role."
+            )
+        if not design.variables:
+            raise InputError(f"No radiomic feature passes the feature filter. {' '.join(self.notes)}")
+        return design

@@ -1,0 +1,61 @@
+"""The commands that run one analysis on a cohort."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from radiomics_core.analyses import ANALYSES, settings
+from radiomics_core.cli.framework import Files, command
+from radiomics_core.cli.output import Running, check_writable, console, print_result, progress_bar
+from radiomics_core.cohort.spec import CohortSpec
+from radiomics_core.settings import Settings
+
+if TYPE_CHECKING:
+    from radiomics_core.analyses.result import Result
+
+
+def analyse(name: str, files: list[Path], spec: CohortSpec, chosen: Settings, running: Running) -> "Result":
+    from radiomics_core.cohort.load import load_cohort
+
+    cohort = load_cohort(files, spec)
+    for note in cohort.notes:
+        console(stderr=True).print(f"Note: {note}", soft_wrap=True)
+    with progress_bar(running) as progress:
+        return ANALYSES[name].run(cohort, chosen, progress)
+
+
+@command(flags={"harmonisation": "--method"})
+def harmonise(
+    files: Files,
+    chosen: settings.HarmoniseSettings,
+    spec: CohortSpec,
+    running: Running,
+    out: Annotated[Path | None, typer.Option(help="Write the harmonised table to this CSV file.")] = None,
+) -> None:
+    """Remove scanner effects, and count the features that still differ by scanner."""
+    from radiomics_core.analyses.harmonise import HarmoniseResult
+    from radiomics_core.tables import to_csv
+
+    check_writable(out, *files)
+    result = analyse("harmonise", files, spec, chosen, running)
+    if out and isinstance(result, HarmoniseResult):
+        out.write_bytes(to_csv(result.table()))
+    print_result(result, running)
+
+
+def _add(name: str, help: str, flags: dict[str, str] | None = None) -> None:
+    def run(files: Files, chosen: Settings, spec: CohortSpec, running: Running) -> None:
+        print_result(analyse(name, files, spec, chosen, running), running)
+
+    run.__doc__, run.__annotations__["chosen"] = help, ANALYSES[name].settings
+    command(name, flags)(run)
+
+
+_add("clearance", "Test whether the features carry any reproducible signal.")
+_add("screen", "List the features that pass the univariable screen.")
+_add("select", "Select variables, and measure the selection on held-out patients.", {"selector": "--method"})
+_add("selectors", "Compare three models under CSA, and three selection methods under the SVM.")
+_add("lasso", "Fit the LASSO, and validate it by bootstrap.")
+_add("compare", "Compare models and predictors, and test whether radiomics adds anything.")
+_add("outcomes", "Analyse two definitions of the outcome side by side.")

@@ -1,0 +1,40 @@
+"""Intervals and tests for figures that come from overlapping splits."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from radiomics_core.arrays import Floats
+
+
+class Estimate(NamedTuple):
+    """With its 95% interval, and the two-sided p-value against zero."""
+
+    value: float
+    low: float
+    high: float
+    p_value: float
+
+
+def resampled_mean(values: Floats, validation_ratio: float) -> Estimate:
+    """Nadeau and Bengio's corrected t: variance = s^2 * (1 / splits + held out / training)."""
+    known = values[~np.isnan(values)]
+    if len(known) < 2:
+        return Estimate(float(known[0]) if len(known) else np.nan, -np.inf, np.inf, 1.0)
+    mean = float(known.mean())
+    error = float(np.sqrt(known.var(ddof=1) * (1 / len(known) + validation_ratio)))
+    if error < 1e-12:
+        return Estimate(mean, mean, mean, 1.0 if abs(mean) < 1e-12 else 0.0)
+    margin = float(special.stdtrit(len(known) - 1, 0.975)) * error
+    return Estimate(
+        mean, mean - margin, mean + margin, float(2 * special.stdtr(len(known) - 1, -abs(mean) / error))
+    )
+
+
+def adjusted(p_values: Sequence[float] | Floats, method: str = "holm") -> Floats:
+    """`method` is statsmodels' name for the adjustment."""
+    from statsmodels.stats.multitest import multipletests
+
+    return multipletests(p_values, method=method)[1] if len(p_values) else np.empty(0)

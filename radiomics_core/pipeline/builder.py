@@ -1,0 +1,100 @@
+"""The one place where a Recipe meets training patients, and so the one place where a leak could occur."""
+
+from dataclasses import dataclass
+
+from radiomics_core.arrays import Bools, Floats
+from radiomics_core.models import MODELS
+from radiomics_core.models.classifier import Classifier
+from radiomics_core.models.design import Design
+from radiomics_core.models.event_rate import EventRate
+from radiomics_core.pipeline.patients import Patients
+from radiomics_core.pipeline.predictors import candidates
+from radiomics_core.pipeline.preparer import Preparer
+from radiomics_core.pipeline.recipe import Preparation, Recipe
+from radiomics_core.progress import checkpoint
+from radiomics_core.selection import SELECTORS
+from radiomics_core.selection.selector import Selector
+
+
+def new_selector(recipe: Recipe, has_variables: bool = True) -> Selector:
+    name = recipe.selector_for(recipe.model) if has_variables else "none"
+    return SELECTORS[name](recipe, MODELS[recipe.model])
+
+
+def new_model(recipe: Recipe, selector: Selector, has_variables: bool = True) -> Classifier:
+    if not has_variables:
+        return EventRate()
+    kind = MODELS[recipe.model]
+    options = {parameter: getattr(recipe, name) for parameter, name in getattr(kind, "options", {}).items()}
+    return kind(recipe.seed, selector.tuning, selector.searches, **options)
+
+
+@dataclass(frozen=True)
+class ModelStage:
+    """A fitted selector and the model fitted after it. `training` is what that model was given."""
+
+    selector: Selector
+    model: Classifier
+    training: Design
+
+    @classmethod
+    def fit(cls, recipe: Recipe, selector: Selector, candidates: Design, events: Bools) -> "ModelStage":
+        checkpoint()
+        training = selector.transform(candidates)
+        learnable = bool(training.variables) and 0 < events.sum() < len(events)
+        return cls(selector, new_model(recipe, selector, learnable).fit(training, events), training)
+
+    def scores(self, candidates: Design) -> Floats:
+        return self.model.decision_function(self.selector.transform(candidates).values)
+
+    def variables_used(self) -> list[str]:
+        """Those that the selector chose, less any that a sparse model gave no weight."""
+        terms = self.model.linear_terms() if self.model.selects_variables else None
+        if terms is None:
+            return [variable.name for variable in self.training.variables]
+        weighted = dict.fromkeys(self.training.variable_of_column[terms[1] != 0])
+        return [self.training.variables[index].name for index in weighted]
+
+    def warnings(self) -> list[str]:
+        return [*self.selector.warnings(), *self.model.warnings()]
+
+
+class Prepared:
+    """Patients after a fitted preparation, with each set of predictors cut out once."""
+
+    def __init__(self, preparer: Preparer, patients: Patients) -> None:
+        self.design = preparer.transform(patients)
+        self.events = patients.events
+        self._scanners = patients.scanners
+        self._sets: dict[str, Design] = {}
+
+    def candidates(self, predictors: str) -> Design:
+        if predictors not in self._sets:
+            self._sets[predictors] = candidates(self.design, predictors, self._scanners)
+        return self._sets[predictors]
+
+
+class Builder:
+    """Sees training patients only. Its recipes share one preparation, and a selection wherever they can.
+
+    The recipes given to one builder may differ in model, predictors, selector and tuning, and in nothing else.
+    """
+
+    def __init__(self, preparation: Preparation, training: Patients) -> None:
+        self.preparer = Preparer(preparation).fit(training)
+        self.training = Prepared(self.preparer, training)
+        self._selectors: dict[tuple[str, type[Selector]], Selector] = {}
+
+    def select(self, recipe: Recipe) -> Selector:
+        design = self.training.candidates(recipe.predictors)
+        selector = new_selector(recipe, bool(design.variables))
+        if selector.searches:
+            return selector.fit(design, self.training.events)
+        key = recipe.predictors, type(selector)
+        if key not in self._selectors:
+            self._selectors[key] = selector.fit(design, self.training.events)
+        return self._selectors[key].for_model(MODELS[recipe.model])
+
+    def fit(self, recipe: Recipe) -> ModelStage:
+        design = self.training.candidates(recipe.predictors)
+        return ModelStage.fit(recipe, self.select(recipe), design, self.training.events)

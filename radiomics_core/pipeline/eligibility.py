@@ -1,0 +1,65 @@
+"""Who takes part in a development analysis, and the checks that it can be done at all."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from radiomics_core.cohort.cohort import Cohort
+from radiomics_core.errors import InputError
+from radiomics_core.harmonise import HARMONISERS
+from radiomics_core.pipeline.recipe import Harmonising
+
+POOLED = "small scanners, pooled"
+FEWEST_OF_EACH_OUTCOME = 4
+
+
+def scanner_minimum(settings: Harmonising) -> int:
+    return settings.min_patients or HARMONISERS[settings.harmonisation].min_patients
+
+
+def with_large_scanners(cohort: Cohort, settings: Harmonising) -> Cohort:
+    """Without radiomic features nothing is harmonised, so every scanner stays."""
+    if cohort.roles.scanner is None or not cohort.roles.radiomic:
+        return cohort
+    minimum, scanners = scanner_minimum(settings), cohort.scanners
+    if settings.pool_small_scanners:
+        scanners = scanners.mask(scanners.map(scanners.value_counts()) < minimum, POOLED)
+        table = cohort.table.assign(**{cohort.roles.scanner: scanners.astype("category")})
+        cohort = replace(cohort, table=table)
+    counts = scanners.value_counts().sort_index()
+    if counts.max() < minimum:
+        raise InputError(
+            f"No scanner has the {minimum} patients that this harmonisation needs; the largest has {counts.max()}. "
+            f"Check that {cohort.roles.scanner} is the scanner column, or pool small scanners, or lower the minimum."
+        )
+    small = counts[counts < minimum]
+    named = ", ".join(small.index[:8]) + (", ..." if len(small) > 8 else "")
+    return cohort.exclude(
+        scanners.isin(small.index).to_numpy(), f"Scanner with under {minimum} patients ({named})"
+    )
+
+
+def for_modelling(cohort: Cohort, settings: Harmonising) -> Cohort:
+    """Development patients with a known outcome, on scanners that are large enough."""
+    outcome = cohort.roles.outcome
+    if outcome is None:
+        raise InputError(
+            "This analysis needs an outcome. Choose its column on the Upload page, or with --outcome."
+        )
+    cohort = cohort.development().with_known_outcome()
+    if not len(cohort):
+        raise InputError(f"No development patient has a value for {outcome.column}.")
+    cohort = with_large_scanners(cohort, settings)
+    events = outcome.events(cohort.table) == 1
+    if min(events.sum(), (~events).sum()) < FEWEST_OF_EACH_OUTCOME:
+        raise InputError(
+            f"Too few patients: {events.sum()} have the event ({outcome}) and {(~events).sum()} do not. "
+            f"At least {FEWEST_OF_EACH_OUTCOME} of each are needed."
+        )
+    scanners = cohort.scanners.to_numpy(str)
+    if not np.isin(scanners[events], scanners[~events]).any():
+        raise InputError(
+            f"No scanner has patients both with and without the event, so {outcome.column} cannot be told apart "
+            f"from {cohort.roles.scanner}. Check the scanner column."
+        )
+    return cohort

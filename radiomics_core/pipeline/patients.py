@@ -1,0 +1,75 @@
+"""A cohort as arrays, which are cheap to split."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from radiomics_core.arrays import Bools, Floats, Ints
+from radiomics_core.cohort.cohort import Cohort
+
+
+class Column(NamedTuple):
+    """Numbers, or positions in `levels`. NaN is missing."""
+
+    values: Floats
+    levels: tuple[str, ...] | None
+
+    @classmethod
+    def of(cls, column: pd.Series) -> Self:
+        if column.dtype != "category":
+            return cls(column.to_numpy(float), None)
+        codes = column.cat.codes.to_numpy()
+        return cls(np.where(codes < 0, np.nan, codes), tuple(column.cat.categories))
+
+
+@dataclass(frozen=True, eq=False)
+class Patients:
+    """Columns are sorted by name and rows by id, so that their order in a file never matters."""
+
+    radiomic: Floats
+    features: tuple[str, ...]
+    clinical: dict[str, Column]  # with the volume, as measured
+    volume: str | None
+    scanner: Ints
+    scanners: tuple[str, ...]
+    events: Bools
+    patient: Ints  # copies of one patient in a bootstrap sample share a number
+
+    @classmethod
+    def of(cls, cohort: Cohort) -> Self:
+        table, roles = cohort.table.iloc[id_order(cohort)], cohort.roles
+        features = sorted(roles.radiomic)
+        clinical = sorted({*roles.clinical, *filter(None, [roles.volume])})
+        scanner, scanners = pd.factorize(cohort.scanners.loc[table.index], sort=True)
+        return cls(
+            radiomic=np.ascontiguousarray(table[features].to_numpy(float)),
+            features=tuple(features),
+            clinical={name: Column.of(table[name]) for name in clinical},
+            volume=roles.volume,
+            scanner=scanner.astype(np.int64),
+            scanners=tuple(scanners),
+            events=roles.outcome.events(table) == 1 if roles.outcome else np.zeros(len(table), bool),
+            patient=np.arange(len(table)),
+        )
+
+    def __len__(self) -> int:
+        return len(self.patient)
+
+    def take(self, rows: Bools | Ints) -> Self:
+        return replace(
+            self,
+            radiomic=self.radiomic[rows],
+            clinical={
+                name: Column(column.values[rows], column.levels) for name, column in self.clinical.items()
+            },
+            scanner=self.scanner[rows],
+            events=self.events[rows],
+            patient=self.patient[rows],
+        )
+
+
+def id_order(cohort: Cohort) -> Ints:
+    """For each row of `Patients.of(cohort)`, its row in the cohort's table."""
+    return np.argsort(cohort.ids.to_numpy(str), kind="stable")

@@ -1,0 +1,143 @@
+"""Fit on one part of the patients, score the rest, and collect what happened."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from radiomics_core.arrays import Bools, Floats, Ints
+from radiomics_core.errors import InputError
+from radiomics_core.evaluation.performance import AUC, ROC_GRID, Performance
+from radiomics_core.evaluation.splits import random_stream, stratified_folds, stratified_splits
+from radiomics_core.pipeline.builder import Builder, ModelStage, Prepared
+from radiomics_core.pipeline.patients import Patients
+from radiomics_core.pipeline.recipe import Recipe
+from radiomics_core.solvers.thresholds import assess, best_cutoff, grouped_roc
+
+NO_FEATURE = "No radiomic feature was selected, so the model used what else it had, or the event rate."
+NO_VARIABLE = "No variable was selected, so the model gave everyone the same risk."
+POOLED_STATISTICS = "A scanner had too few training patients and was harmonised with the pooled statistics."
+
+
+class Split(NamedTuple):
+    """Rows of the patients. Training rows repeat in a bootstrap sample."""
+
+    training: Ints
+    validation: Ints
+    new_scanner: bool = False  # its own unlabelled features register the scanner left out
+
+    @classmethod
+    def of(cls, training: Bools, new_scanner: bool = False) -> "Split":
+        return cls(np.flatnonzero(training), np.flatnonzero(~training), new_scanner)
+
+
+class Trial(NamedTuple):
+    """One recipe on one split."""
+
+    training: Floats
+    validation: Floats
+    roc: Floats
+    scores: Floats
+    variables: list[str]
+    warnings: list[str]
+
+
+def repeated_splits(patients: Patients, count: int, training_share: float, seed: int) -> list[Split]:
+    rng = random_stream(seed, "validation splits")
+    masks = stratified_splits(patients.events, patients.scanner, patients.patient, count, training_share, rng)
+    return [Split.of(mask) for mask in masks]
+
+
+def k_folds(patients: Patients, count: int, seed: int) -> list[Split]:
+    if count > len(patients):
+        raise InputError(f"{count} folds need at least as many patients, and there are {len(patients)}.")
+    rng = random_stream(seed, "validation folds")
+    folds = stratified_folds(patients.events, patients.scanner, patients.patient, count, rng)
+    return [Split.of(folds != fold) for fold in range(count)]
+
+
+def scanner_splits(patients: Patients) -> list[Split]:
+    if len(patients.scanners) < 2:
+        raise InputError("Leaving one scanner out needs at least two scanners with enough patients.")
+    return [Split.of(patients.scanner != code, new_scanner=True) for code in range(len(patients.scanners))]
+
+
+def run_split(patients: Patients, recipes: Sequence[Recipe], split: Split) -> list[Trial]:
+    builder = Builder(recipes[0], patients.take(split.training))
+    left_out = patients.take(split.validation)
+    preparer = builder.preparer.registered(left_out) if split.new_scanner else builder.preparer
+    held_out = Prepared(preparer, left_out)
+    shared_warnings = [POOLED_STATISTICS] if preparer.scanners_without_statistics(left_out) else []
+    trials = []
+    for recipe in recipes:
+        stage, events = builder.fit(recipe), builder.training.events
+        cutoff = best_cutoff(
+            stage.model.unseen_scores(stage.training, events), events, recipe.min_sensitivity
+        )
+        scores = stage.scores(held_out.candidates(recipe.predictors))
+        trial = assess_stage(stage, events, scores, left_out.events, left_out.scanner, (cutoff, cutoff))
+        trial.warnings.extend(shared_warnings + _selection_warnings(recipe, stage, trial.variables))
+        trials.append(trial)
+    return trials
+
+
+def assess_stage(
+    stage: ModelStage,
+    training_events: Bools,
+    scores: Floats,
+    events: Bools,
+    groups: Ints,
+    cutoffs: tuple[float, float],
+) -> Trial:
+    fitted = stage.model.decision_function(stage.training.values)
+    return Trial(
+        assess(fitted, training_events, stage.training.scanner, cutoffs[0]),
+        assess(scores, events, groups, cutoffs[1]),
+        grouped_roc(scores, events, groups, ROC_GRID),
+        scores,
+        stage.variables_used(),
+        stage.warnings(),
+    )
+
+
+def performance_of(trials: Sequence[Trial], splits: Sequence[Split]) -> Performance:
+    validation = np.array([trial.validation for trial in trials])
+    scored = ~np.isnan(validation[:, AUC])
+    if not scored.any():
+        raise InputError(
+            "No held-out set has a patient with the event and one without on the same scanner, so there is no "
+            "AUC. Use fewer folds, or merge scanners."
+        )
+    return Performance(
+        training=np.array([trial.training for trial in trials]),
+        validation=validation,
+        roc=np.array([trial.roc for trial in trials])[scored].mean(0),
+        validation_ratio=sum(len(s.validation) for s in splits) / sum(len(s.training) for s in splits),
+    )
+
+
+def selection_frequency(chosen: Sequence[Sequence[str]]) -> dict[str, float]:
+    counts = Counter(name for names in chosen for name in names)
+    return {name: count / len(chosen) for name, count in counts.most_common()}
+
+
+def counted_warnings(per_split: Sequence[Sequence[str]], unit: str) -> list[str]:
+    counts = Counter(warning for warnings in per_split for warning in dict.fromkeys(warnings))
+    return [f"In {count} of {len(per_split)} {unit}: {warning}" for warning, count in counts.items()]
+
+
+def unscored_note(performance: Performance, unit: str) -> list[str]:
+    missing = int(np.isnan(performance.validation[:, AUC]).sum())
+    note = (
+        f"{missing} of {len(performance.validation)} {unit} held out no patients with and without the event on one "
+        "scanner, so they have no AUC."
+    )
+    return [note] if missing else []
+
+
+def _selection_warnings(recipe: Recipe, stage: ModelStage, used: list[str]) -> list[str]:
+    if recipe.predictors not in ("radiomic", "combined"):
+        return [] if used else [NO_VARIABLE]
+    radiomic = {variable.name for variable in stage.training.variables if variable.kind == "radiomic"}
+    return [NO_FEATURE] if radiomic.isdisjoint(used) else []

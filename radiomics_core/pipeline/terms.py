@@ -1,0 +1,47 @@
+"""The coefficients of a linear model, in the units in which a reader wants them."""
+
+import math
+
+import numpy as np
+
+from radiomics_core.harmonise import HARMONISERS
+from radiomics_core.models.classifier import Classifier
+from radiomics_core.models.design import Design
+from radiomics_core.pipeline.recipe import Harmonising
+from radiomics_core.records import Record
+from radiomics_core.solvers.columns import within_group_sd
+
+
+class Term(Record):
+    variable: str
+    column: str
+    unit: str  # what the coefficient is per, or the level and its reference
+    coefficient: float
+
+    @property
+    def odds_ratio(self) -> float:
+        return math.exp(min(self.coefficient, 700))
+
+
+def terms_of(model: Classifier, training: Design, settings: Harmonising) -> list[Term]:
+    """The non-zero ones: harmonised features per within-scanner SD, and all else in its own units."""
+    linear = model.linear_terms()
+    if linear is None or not linear[1].any():
+        return []
+    harmonises = HARMONISERS[settings.harmonisation].depends_on_scanner
+    within_sd, owners = within_group_sd(training.values, training.scanner), training.variable_of_column
+    terms = []
+    for index in np.flatnonzero(linear[1]):
+        variable, position = training.variables[owners[index]], index - np.searchsorted(owners, owners[index])
+        unit, size = "if missing" if position else "per unit", 1.0
+        if variable.levels:
+            unit = f"for {variable.levels[position + 1]} against {variable.levels[0]}"
+        elif variable.kind == "radiomic" and harmonises and variable.name not in settings.exempt:
+            unit, size = "per within-scanner SD", within_sd[index]
+        coefficient = linear[1][index] * size
+        terms.append(
+            Term(
+                variable=variable.name, column=variable.columns[position], unit=unit, coefficient=coefficient
+            )
+        )
+    return terms

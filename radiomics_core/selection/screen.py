@@ -1,0 +1,81 @@
+"""The univariable screen: each radiomic feature's own AUC, then a correlation step."""
+
+from copy import copy
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from radiomics_core.arrays import Bools, Floats, Ints
+from radiomics_core.evaluation.splits import random_stream, stratified_splits
+from radiomics_core.models.classifier import Classifier
+from radiomics_core.models.design import Design
+from radiomics_core.selection.selector import Selector
+from radiomics_core.selection.settings import Screening, Selecting
+from radiomics_core.solvers.screening import prune_correlated, subset_aucs
+
+
+class Ranking(NamedTuple):
+    """The radiomic variables of a design, best first."""
+
+    variables: Ints
+    aucs: Floats
+    displaced_by: Ints  # a position in this ranking: its own if kept, -1 if it did not get that far
+    correlation: Floats
+
+    @property
+    def kept(self) -> Ints:
+        return self.variables[self.displaced_by == np.arange(len(self.variables))]
+
+
+def radiomic_mask(design: Design) -> Bools:
+    return np.array([variable.kind == "radiomic" for variable in design.variables], bool)
+
+
+def rank_features(
+    design: Design, events: Bools, subsets: Bools, min_auc: float, max_correlation: float, most: int = -1
+) -> Ranking:
+    """By median AUC over `subsets` of the patients. Designs list features by name, which settles ties."""
+    radiomic = radiomic_mask(design)
+    features = np.ascontiguousarray(design.values.T[radiomic[design.variable_of_column]])
+    member = np.ascontiguousarray(subsets.T, np.int32)
+    ordered = np.sort(subset_aucs(features, np.argsort(features, axis=1), events, member), axis=1)
+    aucs = (ordered[:, (len(subsets) - 1) // 2] + ordered[:, len(subsets) // 2]) / 2
+    order = np.argsort(-aucs, kind="stable")
+    passed = order[aucs[order] > min_auc]
+    displaced_by, correlation = np.full(len(order), -1), np.full(len(order), np.nan)
+    displaced_by[: len(passed)], correlation[: len(passed)] = prune_correlated(
+        features[passed], max_correlation, most
+    )
+    return Ranking(np.flatnonzero(radiomic)[order], aucs[order], displaced_by, correlation)
+
+
+def screen_features(design: Design, events: Bools, settings: Selecting) -> Ranking:
+    rng = random_stream(settings.seed, "screen")
+    subsets = stratified_splits(events, design.scanner, design.patient, settings.screen_splits, 2 / 3, rng)
+    return rank_features(design, events, subsets, settings.min_auc, settings.max_correlation)
+
+
+class Screen(Selector):
+    """Clinical variables pass unscreened."""
+
+    description = (
+        "a univariable screen, which kept radiomic features with a median AUC above {min_auc} over "
+        "{screen_splits} stratified two-thirds subsets and dropped any that correlated above {max_correlation} "
+        "with a better one"
+    )
+    reads = Screening
+
+    def choose(self, design: Design, events: Bools) -> Bools:
+        chosen = ~radiomic_mask(design)
+        self.ranked_ = (
+            np.empty(0, np.int64) if chosen.all() else screen_features(design, events, self.settings).kept
+        )
+        chosen[self.ranked_] = True
+        return chosen
+
+    def for_model(self, model: type[Classifier]) -> Self:
+        limited = copy(self)
+        limited.chosen_ = self.chosen_.copy()
+        most = self.settings.max_screened or model.max_screened or len(self.ranked_)
+        limited.chosen_[self.ranked_[most:]] = False
+        return limited

@@ -1,0 +1,236 @@
+"""Which model, and does radiomics add anything?"""
+
+from functools import partial
+
+import pandas as pd
+
+from radiomics_core.analyses.compare import CompareResult, Contender
+from radiomics_core.evaluation.performance import ACCURACY, AUC, OVERALL_AUC, SENSITIVITY, SPECIFICITY, Spread
+from radiomics_core.figures.performance import DASHES, auc_distributions, model_colour, roc_curves
+from radiomics_core.models import MODELS
+from radiomics_core.pipeline.recipe import PREDICTORS
+from radiomics_core.selection import SELECTORS
+from radiomics_core.views import wording
+from radiomics_core.views.blocks import Block, Chart, Fact, Facts, Table, Verdict, View
+
+_IN_WORDS = {
+    "clinical": "the clinical variables",
+    "volume": "tumour volume",
+    "clinical+volume": "the clinical variables and tumour volume",
+}
+_RATES = {"Sensitivity": SENSITIVITY, "Specificity": SPECIFICITY, "Accuracy": ACCURACY}
+
+
+def view(result: CompareResult) -> View:
+    spread = Chart(
+        f"Held-out AUC over {result.splits_done} {_unit(result)}", partial(auc_distributions, result)
+    )
+    if result.splits_done < result.planned_splits:
+        return View(
+            "Model comparison",
+            [Verdict(f"{result.splits_done} of {result.planned_splits} {_unit(result)} are done."), spread],
+        )
+    blocks: list[Block] = [
+        verdict(result),
+        _facts(result),
+        spread,
+        _held_out_table(result),
+        *_roc_charts(result),
+    ]
+    blocks += _scanner_table(result)
+    blocks.append(_spread_table(result))
+    if result.settings.as_published:
+        blocks.append(_spread_table(result, published=True))
+    blocks += [*_differences_table(result), _frequency_table(result), *_warnings_table(result)]
+    return View("Model comparison", [*blocks, wording.notes(result, *_method_notes(result))])
+
+
+def verdict(result: CompareResult) -> Verdict:
+    gain = result.radiomics_gain
+    if gain is None or result.contrast is None:
+        lead = _lead(result)
+        estimate = lead.performance.held_out(lead.headline_metric)
+        return Verdict(
+            f"{_name(lead)} reaches a held-out AUC of {wording.with_interval(estimate)}. Whether radiomics adds "
+            "anything needs both radiomic features and a clinical or volume baseline."
+        )
+    with_radiomics, without = (
+        result.contenders[index] for index in (result.differences[0].first, result.differences[0].second)
+    )
+    figures = (
+        f"the held-out AUC is {with_radiomics.performance.held_out().value:.2f} with it and "
+        f"{without.performance.held_out().value:.2f} without, a difference of {wording.with_interval(gain, '+.2f')}. "
+        f"Model: {MODELS.labels[without.model]}."
+    )
+    baseline = _IN_WORDS[result.contrast[1]]
+    if gain.p_value < 0.05 and gain.value > 0:
+        return Verdict(f"Radiomics adds to {baseline}: {figures}", "good")
+    return Verdict(f"No gain shown from adding radiomics to {baseline}: {figures}", "caution")
+
+
+def _spread_table(result: CompareResult, published: bool = False) -> Table:
+    """The study's own table: training and validation, as mean and spread."""
+    rows = []
+    for contender in result.contenders:
+        performance = (
+            contender.as_published if published and contender.as_published else contender.performance
+        )
+        for part, values in ("Training", performance.training), ("Validation", performance.validation):
+            row = _labels(contender) | {
+                "Patients": part,
+                "AUC": wording.with_range(Spread.of(values[:, contender.headline_metric])),
+            }
+            rows.append(
+                row
+                | {
+                    name: wording.with_range(Spread.of(100 * values[:, metric]), ".0f")
+                    for name, metric in _RATES.items()
+                }
+            )
+    caption = (
+        f"Mean, with the 2.5th to 97.5th percentile over {_unit(result)}: a spread, not a confidence interval. "
+        "Sensitivity, specificity and accuracy are percentages."
+    )
+    if published:
+        return Table(
+            "Training and validation, as published (optimistic)",
+            pd.DataFrame(rows),
+            f"{wording.PUBLISHED_HELP} {caption}",
+            True,
+        )
+    return Table("Training and validation", pd.DataFrame(rows), caption, folded=True)
+
+
+def _unit(result: CompareResult) -> str:
+    return "scanners" if result.settings.by_scanner else "folds" if result.settings.folds else "splits"
+
+
+def _lead(result: CompareResult) -> Contender:
+    """The first model on the fullest set, which is fixed in advance."""
+    return next(row for row in result.contenders if row.predictors == result.contenders[-1].predictors)
+
+
+def _name(contender: Contender) -> str:
+    return f"{MODELS.labels[contender.model]} ({PREDICTORS[contender.predictors].lower()})"
+
+
+def _labels(contender: Contender) -> dict[str, object]:
+    return {"Model": MODELS.labels[contender.model], "Predictors": PREDICTORS[contender.predictors]}
+
+
+def _facts(result: CompareResult) -> Facts:
+    model, population = _lead(result).model, result.population
+    facts = [
+        Fact(
+            f"{PREDICTORS[row.predictors]} AUC",
+            wording.number(row.performance.held_out().value),
+            f"{MODELS.labels[model]}. {wording.HELD_OUT_HELP}",
+        )
+        for row in result.contenders
+        if row.model == model and row.predictors != "scanner"
+    ]
+    rarer = min(population.events or 0, population.patients - (population.events or 0))
+    per_variable = f"{rarer / max(1, result.candidate_variables):.1f}"
+    why = f"{rarer} in the smaller group, {result.candidate_variables} candidates. Under 10, expect unstable models."
+    return Facts([*facts, Fact("Events per candidate", per_variable, why)])
+
+
+def _held_out_table(result: CompareResult) -> Table:
+    rows = []
+    for contender in result.contenders:
+        performance, within = contender.performance, contender.headline_metric == AUC
+        row = _labels(contender) | {
+            "Held-out AUC (95% interval)": wording.with_range(performance.held_out()) if within else ""
+        }
+        if len(result.population.scanners) > 1 and not result.settings.by_scanner:
+            row["Overall AUC"] = wording.number(performance.held_out(OVERALL_AUC).value)
+        row["Training AUC"] = wording.number(Spread.of(performance.training[:, AUC]).mean) if within else ""
+        row |= {name: f"{performance.held_out(metric).value:.0%}" for name, metric in _RATES.items()}
+        if contender.as_published:
+            row["As published (optimistic)"] = wording.number(contender.as_published.held_out().value)
+        rows.append(row)
+    caption = f"All but the training AUC are means on held-out patients.{wording.auc_kind(result.population)}"
+    return Table("Every model and set of predictors", pd.DataFrame(rows), caption)
+
+
+def _roc_charts(result: CompareResult) -> list[Block]:
+    lead = _lead(result)
+    rows = [row for row in result.contenders if row.predictors != "scanner"]
+    by_model = [
+        (MODELS.labels[row.model], row.performance.roc, model_colour(row.model), "solid")
+        for row in rows
+        if row.predictors == lead.predictors
+    ]
+    own = [row for row in reversed(rows) if row.model == lead.model]
+    by_set = [
+        (PREDICTORS[row.predictors], row.performance.roc, model_colour(row.model), DASHES[i])
+        for i, row in enumerate(own)
+    ]
+    return [
+        Chart(
+            f"Held-out ROC curves: {PREDICTORS[lead.predictors]}",
+            partial(roc_curves, by_model),
+            half_width=True,
+        ),
+        Chart(
+            f"Held-out ROC curves: {MODELS.labels[lead.model]}", partial(roc_curves, by_set), half_width=True
+        ),
+    ]
+
+
+def _scanner_table(result: CompareResult) -> list[Block]:
+    if not result.left_out_scanners:
+        return []
+    rows = [
+        _labels(row)
+        | {
+            f"On {name}": wording.number(auc)
+            for name, auc in zip(result.left_out_scanners, row.performance.validation[:, AUC], strict=True)
+        }
+        for row in result.contenders
+    ]
+    caption = "Each scanner was left out in turn, and harmonised on its own features, without its outcomes."
+    return [Table("AUC on each scanner left out", pd.DataFrame(rows), caption)]
+
+
+def _differences_table(result: CompareResult) -> list[Block]:
+    rows: list[list[object]] = [
+        [
+            _name(result.contenders[difference.first]),
+            _name(result.contenders[difference.second]),
+            wording.with_range(difference.gain, "+.3f"),
+            wording.p_value(difference.adjusted_p_value),
+        ]
+        for difference in result.differences
+    ]
+    caption = "Corrected resampled t-tests, with Holm's adjustment of the p-values"
+    caption += " except in the first row, which was fixed in advance." if result.contrast else "."
+    table = wording.frame(["This", "Against", "Difference in AUC (95% interval)", "p"], rows)
+    return [Table("Tests of the differences", table, caption, folded=True)] if rows else []
+
+
+def _frequency_table(result: CompareResult) -> Table:
+    fullest = [row for row in result.contenders if row.predictors == _lead(result).predictors]
+    shares = pd.DataFrame(
+        {MODELS.labels[row.model]: row.selection_frequency for row in fullest}, dtype=float
+    ).fillna(0)
+    table = shares.iloc[(-shares.sum(axis=1)).argsort(kind="stable")].rename_axis("Variable").reset_index()
+    return Table(
+        "How often each variable was used", table, f"As a share of the {_unit(result)}.", folded=True
+    )
+
+
+def _warnings_table(result: CompareResult) -> list[Block]:
+    rows = [_labels(row) | {"Remark": text} for row in result.contenders for text in row.warnings]
+    return [Table("Remarks on the fits", pd.DataFrame(rows), folded=True)] if rows else []
+
+
+def _method_notes(result: CompareResult) -> list[str]:
+    selectors = dict.fromkeys(
+        SELECTORS.labels[result.settings.selector_for(model)] for model in result.settings.models
+    )
+    lead = _lead(result)
+    return [
+        f"Selection: {', '.join(selectors)}. Every step was refitted on each training set.",
+        *(f"{_name(lead)}. {warning}" for warning in lead.warnings),
+    ]

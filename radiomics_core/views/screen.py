@@ -1,0 +1,57 @@
+"""Which features pass the univariable screen?"""
+
+from functools import partial
+
+from radiomics_core.analyses.screen import Screened, ScreenResult
+from radiomics_core.figures import selection as figures
+from radiomics_core.views import wording
+from radiomics_core.views.blocks import Chart, Table, Verdict, View
+
+
+def view(result: ScreenResult) -> View:
+    limit = result.settings.min_auc
+    passed = sum(row.median_auc > limit for row in result.features)
+    text = (
+        f"{passed} of {len(result.features)} features have a median AUC above {limit:g}, and "
+        f"{len(result.selected)} of them remain after dropping those that repeat a better one."
+        if passed
+        else f"No feature has a median AUC above {limit:g}, so a model would have no radiomic features."
+    )
+    kept: list[list[object]] = [[row.feature, row.median_auc] for row in result.features if row.kept]
+    every: list[list[object]] = [[row.feature, row.median_auc, _fate(row, limit)] for row in result.features]
+    every += [[feature, None, f"Set aside as {reason}"] for feature, reason in result.set_aside.items()]
+    dropped: list[list[object]] = [
+        [row.feature, row.median_auc, row.displaced_by, row.correlation]
+        for row in result.features
+        if row.displaced_by
+    ]
+    return View(
+        "Univariable screen",
+        [
+            Verdict(text, "neutral" if passed else "caution"),
+            Chart(
+                "Each feature's own AUC",
+                partial(figures.median_aucs, result),
+                "These AUCs picked the features, so they flatter them. Model comparison repeats the screen inside "
+                "every split for an honest figure.",
+            ),
+            Table("Features kept", wording.frame(["Feature", "Median AUC"], kept)),
+            Table(
+                "Dropped by the correlation step",
+                wording.frame(
+                    ["Feature", "Median AUC", "Repeats this better feature", "Correlation"], dropped
+                ),
+                folded=True,
+            ),
+            Table("Every feature", wording.frame(["Feature", "Median AUC", "Result"], every), folded=True),
+            wording.notes(result),
+        ],
+    )
+
+
+def _fate(row: Screened, limit: float) -> str:
+    if row.kept:
+        return "Kept"
+    if row.displaced_by:
+        return f"Repeats {row.displaced_by} (r = {row.correlation:.2f})"
+    return "Past the number allowed" if row.median_auc > limit else "AUC too low"

@@ -1,0 +1,104 @@
+"""Which variables?"""
+
+from functools import partial
+
+from radiomics_core.analyses.select import SelectResult
+from radiomics_core.evaluation.performance import OVERALL_AUC
+from radiomics_core.figures import selection as figures
+from radiomics_core.models import MODELS
+from radiomics_core.selection import SELECTORS
+from radiomics_core.views import wording
+from radiomics_core.views.blocks import Block, Chart, Fact, Facts, Table, Verdict, View
+
+
+def view(result: SelectResult) -> View:
+    blocks: list[Block] = [_verdict(result), _facts(result)]
+    if result.best_aucs:
+        caption = (
+            "The search keeps whatever scores best on these patients, so its AUC climbs even when there is nothing "
+            f"to find. Quote the held-out AUC.{wording.auc_kind(result.population)}"
+        )
+        blocks.append(Chart("Best AUC during the search", partial(figures.trace, result), caption))
+    if result.finished or result.held_out:
+        blocks += [_selected_table(result), *_frequency_chart(result)]
+    settings = result.settings
+    method = f"Method: {SELECTORS.labels[settings.selector]}. Model: {MODELS.labels[settings.model]}."
+    tuning = [f"Tuned: {', '.join(f'{name} = {value:.2f}' for name, value in result.tuning.items())}."]
+    skipped = ["The chance band was left out, because it would take over two minutes."]
+    return View(
+        "Feature selection",
+        [
+            *blocks,
+            wording.notes(result, method, *tuning[: len(result.tuning)], *skipped[: result.band_skipped]),
+        ],
+    )
+
+
+def _verdict(result: SelectResult) -> Verdict:
+    chose = f"{wording.counted(len(result.selected), 'variable')} of {result.candidates:,}"
+    if result.held_out is None:
+        if not result.finished:
+            return Verdict(
+                f"The best set so far has {chose}. The held-out AUC follows when the search has ended."
+            )
+        return Verdict(
+            f"Selected: {chose}. With no held-out folds, there is no honest AUC to quote.", "caution"
+        )
+    estimate = result.held_out.held_out()
+    text = f"Selected: {chose}. On held-out patients, selecting this way gives AUC {wording.with_interval(estimate)}"
+    if estimate.low > 0.5:
+        return Verdict(f"{text}.", "good")
+    return Verdict(f"{text}, which is not clearly better than guessing.", "caution")
+
+
+def _facts(result: SelectResult) -> Facts:
+    facts = []
+    if result.held_out:
+        facts.append(
+            Fact("Held-out AUC", wording.number(result.held_out.held_out().value), wording.HELD_OUT_HELP)
+        )
+        if len(result.population.scanners) > 1:
+            overall = result.held_out.held_out(OVERALL_AUC).value
+            facts.append(Fact("Overall AUC", wording.number(overall), wording.OVERALL_HELP))
+    facts.append(
+        Fact(
+            "Search AUC (optimistic)",
+            wording.number(result.search_auc),
+            "On the patients that chose the variables.",
+        )
+    )
+    if result.chance_traces:
+        ends = [trace[-1] for trace in result.chance_traces]
+        beaten = sum(end < (result.search_auc or 0) for end in ends)
+        reached = f"On shuffled outcomes the same search reached {min(ends):.2f} to {max(ends):.2f}."
+        facts.append(Fact("Shuffles beaten", f"{beaten} of {len(ends)}", reached))
+    if result.published_auc is not None:
+        facts.append(
+            Fact("As published (optimistic)", wording.number(result.published_auc), wording.PUBLISHED_HELP)
+        )
+    if result.evaluations:
+        facts.append(Fact("Sets tried", f"{result.evaluations:,}"))
+    return Facts(facts)
+
+
+def _selected_table(result: SelectResult) -> Table:
+    table = wording.frame(["Variable"], [[name] for name in result.selected])
+    if result.held_out:
+        folds = len(result.held_out.validation)
+        table["Also chosen in"] = [
+            f"{result.fold_share.get(n, 0) * folds:.0f} of {folds} folds" for n in result.selected
+        ]
+    if result.odds_ratios:
+        table["Odds ratio"] = [
+            "; ".join(f"{ratio:.3g} {unit}" for unit, ratio in result.odds_ratios.get(name, {}).items())
+            for name in result.selected
+        ]
+    caption = "Odds ratios have no intervals here, because selection makes those too narrow."
+    return Table("Selected variables", table, caption if result.odds_ratios else "")
+
+
+def _frequency_chart(result: SelectResult) -> list[Block]:
+    shares = {"Searches without one fold": result.fold_share, "Final population": result.population_share}
+    shares = {title: own for title, own in shares.items() if own}
+    draw = partial(figures.frequencies, shares, "Share in which the variable is selected")
+    return [Chart("How often each variable is selected", draw)] if shares else []

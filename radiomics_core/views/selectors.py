@@ -1,0 +1,84 @@
+"""Three models under CSA, and three selectors under one SVM."""
+
+from functools import partial
+
+from radiomics_core.analyses.selectors import ENTRANTS, Entrant, SelectorsResult
+from radiomics_core.evaluation.performance import SENSITIVITY, SPECIFICITY
+from radiomics_core.figures.performance import DASHES, model_colour, roc_curves
+from radiomics_core.models import MODELS
+from radiomics_core.selection import SELECTORS
+from radiomics_core.views import wording
+from radiomics_core.views.blocks import Block, Chart, Table, Verdict, View
+
+_TABLES = {
+    "models": ("Models under CSA", "Model", "CSA also tunes the SVM's C and gamma."),
+    "selectors": (
+        "Selection methods under the RBF SVM",
+        "Method",
+        "All use C = 1 and gamma = 1 / number of columns.",
+    ),
+}
+
+
+def view(result: SelectorsResult) -> View:
+    tables: list[Block] = []
+    charts: list[Block] = []
+    for key, (title, header, caption) in _TABLES.items():
+        entrants = [entrant for entrant in result.entrants if entrant.table == key]
+        if not entrants:
+            continue
+        columns = [
+            header,
+            "Held-out AUC (95% interval)",
+            "Sensitivity",
+            "Specificity",
+            "Chosen on all patients",
+        ]
+        tables.append(Table(title, wording.frame(columns, [_row(entrant) for entrant in entrants]), caption))
+        curves = [
+            (
+                _name(entrant),
+                entrant.performance.roc,
+                model_colour(entrant.model),
+                DASHES[index * (key == "selectors")],
+            )
+            for index, entrant in enumerate(reversed(entrants))
+        ]
+        charts.append(
+            Chart(f"ROC curves: {title[0].lower()}{title[1:]}", partial(roc_curves, curves), half_width=True)
+        )
+    how = (
+        f"Each selection is repeated without each of {result.settings.outer_folds} folds and scored on that fold."
+        f"{wording.auc_kind(result.population)}"
+    )
+    return View(
+        "Selection methods compared", [_verdict(result), *tables, *charts, wording.notes(result, how)]
+    )
+
+
+def _verdict(result: SelectorsResult) -> Verdict:
+    if not result.finished:
+        return Verdict(f"{len(result.entrants)} of {len(ENTRANTS)} combinations are done.")
+    ranked = sorted(result.entrants, key=lambda entrant: entrant.performance.held_out().value)
+    worst, best = ranked[0], ranked[-1]
+    pairs = len(ranked) * (len(ranked) - 1) / 2
+    clear = best.performance.gain_over(worst.performance).p_value * pairs < 0.05
+    return Verdict(
+        f"Held-out AUCs run from {worst.performance.held_out().value:.2f} to {best.performance.held_out().value:.2f} "
+        f"({SELECTORS.labels[best.selector]}, {MODELS.labels[best.model]}). "
+        + (
+            "The gap is larger than chance would give."
+            if clear
+            else "A gap this size may be chance, so no winner is shown."
+        )
+    )
+
+
+def _name(entrant: Entrant) -> str:
+    return MODELS.labels[entrant.model] if entrant.table == "models" else SELECTORS.labels[entrant.selector]
+
+
+def _row(entrant: Entrant) -> list[object]:
+    held_out = entrant.performance.held_out
+    rates = [f"{held_out(metric).value:.0%}" for metric in (SENSITIVITY, SPECIFICITY)]
+    return [_name(entrant), wording.with_range(held_out()), *rates, ", ".join(entrant.selected) or "none"]
