@@ -34,7 +34,7 @@ class Terms:
 _PERSON = "(patient(en|e)?|paciente|paziente|pat|pt|subject|subj|case|participant|record|sample|study)"
 ID = Terms(
     rf"^{_PERSON} ?(id|identifier|no|nr|num|number|nummer|code|#)$|^id( {_PERSON})?$|^(pid|mrn|usubjid)$",
-    rf"^{_PERSON}s?$|(patient|subject|case) id$|^id subject$|^sample name$|^(患者|病例|환자) ?(id|编号|番号|번호)$",
+    rf"^(?!pt$){_PERSON}s?$|(patient|subject|case) id$|^id subject$|^sample name$|^(患者|病例|환자) ?(id|编号|番号|번호)$",
     r"(?<!glcm )id$|identifier|pseudonym|^(patient )?name$|patient name|name of roi|^(编号|住院号)$",
 )
 IDENTIFIER = Terms(
