@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import partial
 from typing import ClassVar, Self
 
 import numpy as np
@@ -9,8 +10,8 @@ import numpy as np
 from radiomics_core.arrays import Bools, Floats, Ints
 from radiomics_core.evaluation.splits import random_stream
 from radiomics_core.models.design import Design
+from radiomics_core.models.folds import FoldScorer
 from radiomics_core.progress import checkpoint
-from radiomics_core.solvers.auc import grouped_auc
 from radiomics_core.step import Step
 
 # (columns used, one row per subset; tuning values, one row per subset) -> fitness of each subset
@@ -59,25 +60,26 @@ class Classifier(Step, ABC):
 
     def unseen_scores(self, design: Design, events: Bools) -> Floats:
         """After `fit`: a score for each training patient from fits that did not see that patient."""
-        folds = design.folds(events, INNER_FOLDS, random_stream(self.seed, "inner folds"))
-        return self._cross_validated(design, events, folds, self.tuning)
+        return self._cross_validated(design, events, self._inner_folds(design, events), self.tuning)
 
     def subset_scorer(self, design: Design, events: Bools, folds: Ints) -> SubsetScorer:
         """The fitness of a search: the mean within-scanner AUC over the folds that have one, else 0.5.
 
         This general form suits any model; one with a compiled kernel overrides it.
         """
+        return FoldScorer(partial(self._refitted_scores, design, events, folds), design, events, folds)
 
-        def fitness(columns: Bools, tuning: Floats) -> float:
-            subset = design.select(np.bincount(design.variable_of_column, columns) > 0)
-            scores = self._cross_validated(subset, events, folds, tuple(tuning))
-            held_out = [folds == fold for fold in np.unique(folds)]
-            aucs = np.array(
-                [grouped_auc(scores[rows], events[rows], design.scanner[rows]) for rows in held_out]
-            )
-            return 0.5 if np.isnan(aucs).all() else float(np.nanmean(aucs))
+    def _inner_folds(self, design: Design, events: Bools) -> Ints:
+        return design.folds(events, INNER_FOLDS, random_stream(self.seed, "inner folds"))
 
-        return lambda columns, tuning: np.array(list(map(fitness, columns, tuning)))
+    def _refitted_scores(
+        self, design: Design, events: Bools, folds: Ints, columns: Bools, tuning: Floats
+    ) -> Floats:
+        scores = np.zeros((len(columns), len(events)))
+        for row in np.flatnonzero(columns.any(axis=1)):
+            subset = design.select(np.bincount(design.variable_of_column, columns[row]) > 0)
+            scores[row] = self._cross_validated(subset, events, folds, tuple(tuning[row]))
+        return scores
 
     def _cross_validated(
         self, design: Design, events: Bools, folds: Ints, tuning: tuple[float, ...]

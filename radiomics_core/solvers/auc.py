@@ -33,3 +33,25 @@ def grouped_auc(scores: Floats, events: Bools, groups: Ints) -> float:
                 events_seen[groups[patient]] += 1
         start = stop
     return twice_concordant / (2 * (events_seen * others_seen).sum())
+
+
+@kernel
+def mean_fold_aucs(scores: Floats, rows: Ints, ends: Ints, events: Bools, groups: Ints) -> Floats:
+    """For each row of `scores`, the mean AUC over the folds that have one, else 0.5.
+
+    `rows`, `events` and `groups` list the patients fold by fold, and `ends` says where each fold stops.
+    """
+    means = np.empty(len(scores))
+    ordered = np.empty(len(rows))
+    for subset in range(len(scores)):
+        for index in range(len(rows)):
+            ordered[index] = scores[subset, rows[index]]
+        total, count, start = 0.0, 0, 0
+        for end in ends:
+            auc = grouped_auc(ordered[start:end], events[start:end], groups[start:end])
+            if not np.isnan(auc):
+                total, count = total + auc, count + 1
+            start = end
+        # Rounded, so that equal means tie whatever the order of their terms.
+        means[subset] = np.rint(total / count * 1e12) / 1e12 if count else 0.5
+    return means

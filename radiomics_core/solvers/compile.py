@@ -7,8 +7,14 @@ from numba import njit
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# These flags let sums vectorise and keep NaN and infinity meaningful.
+_OPTIONS = {"cache": True, "nogil": True, "fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy"}
+
 
 def kernel(function: Function) -> Function:
-    # These flags let sums vectorise and keep NaN and infinity meaningful.
-    options = {"fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy"}
-    return cast(Function, njit(cache=True, nogil=True, **options)(function))
+    return cast(Function, njit(**_OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """For a kernel that inner loops call: a loop with a real call in it cannot vectorise."""
+    return cast(Function, njit(forceinline=True, **_OPTIONS)(function))

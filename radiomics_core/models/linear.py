@@ -1,0 +1,18 @@
+"""What the models with a linear score share."""
+
+from radiomics_core.arrays import Floats
+from radiomics_core.models.classifier import Classifier
+from radiomics_core.models.scaling import row_sums
+
+
+class LinearClassifier(Classifier):
+    """`fit` sets the intercept and the coefficients, in the columns' own units."""
+
+    intercept_: float
+    coefficients_: Floats
+
+    def decision_function(self, values: Floats) -> Floats:
+        return self.intercept_ + row_sums(values * self.coefficients_)
+
+    def linear_terms(self) -> tuple[float, Floats]:
+        return self.intercept_, self.coefficients_

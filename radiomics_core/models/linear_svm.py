@@ -1,0 +1,32 @@
+"""A linear support vector machine in which both outcomes weigh the same."""
+
+from typing import Self
+
+import numpy as np
+
+from radiomics_core.arrays import Bools, Floats, Ints
+from radiomics_core.models.classifier import SubsetScorer
+from radiomics_core.models.design import Design
+from radiomics_core.models.folds import kernel_scorer, training_sets
+from radiomics_core.models.linear import LinearClassifier
+from radiomics_core.models.scaling import padded, standardise
+from radiomics_core.solvers import linear_svm
+
+
+class LinearSvm(LinearClassifier):
+    description = "a class-balanced linear support vector machine with C = 1 on standardised columns"
+    published_auc_from_labels = True
+
+    def fit(self, design: Design, events: Bools) -> Self:
+        scaled = standardise(design.values)
+        beta = linear_svm.fit(scaled.with_intercept(), padded(events), scaled.training)
+        self.intercept_, self.coefficients_ = scaled.in_own_units(beta)
+        return self
+
+    def unseen_scores(self, design: Design, events: Bools) -> Floats:
+        trainings = training_sets(events, self._inner_folds(design, events))
+        every_column = np.ones(design.values.shape[1], bool)
+        return linear_svm.unseen_scores(design.values, padded(events), trainings, every_column)[: len(events)]
+
+    def subset_scorer(self, design: Design, events: Bools, folds: Ints) -> SubsetScorer:
+        return kernel_scorer(linear_svm.subset_scores, design, events, folds)

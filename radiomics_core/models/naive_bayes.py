@@ -1,0 +1,53 @@
+"""Naive Bayes for numbers and categories together."""
+
+from functools import partial
+from typing import Self
+
+import numpy as np
+
+from radiomics_core.arrays import Bools, Floats, Ints
+from radiomics_core.models.classifier import Classifier, SubsetScorer
+from radiomics_core.models.design import Design
+from radiomics_core.models.folds import FoldScorer, training_sets
+from radiomics_core.models.scaling import padded, row_sums
+from radiomics_core.solvers import naive_bayes
+
+
+class NaiveBayes(Classifier):
+    description = (
+        "naive Bayes, with Gaussian densities for numbers and add-one smoothed frequencies for categories"
+    )
+
+    def fit(self, design: Design, events: Bools) -> Self:
+        self.constant_, self.mean_, self.sharpness_, self.slope_ = naive_bayes.fit(
+            design.values, padded(events), padded(np.ones(len(events))), _categories(design)
+        )
+        return self
+
+    def decision_function(self, values: Floats) -> Floats:
+        other, event = (self.sharpness_[outcome] * (values - self.mean_[outcome]) ** 2 for outcome in (0, 1))
+        return self.constant_ + row_sums(self.slope_ * values + other - event)
+
+    def unseen_scores(self, design: Design, events: Bools) -> Floats:
+        constants, terms = _held_out_terms(design, events, self._inner_folds(design, events))
+        return (constants + terms.sum(axis=0))[: len(events)]
+
+    def subset_scorer(self, design: Design, events: Bools, folds: Ints) -> SubsetScorer:
+        _, terms = _held_out_terms(design, events, folds)
+        return FoldScorer(partial(naive_bayes.subset_scores, terms), design, events, folds)
+
+
+def _held_out_terms(design: Design, events: Bools, folds: Ints) -> tuple[Floats, Floats]:
+    trainings = training_sets(events, folds)
+    return naive_bayes.held_out_terms(design.values, padded(events), trainings, _categories(design))
+
+
+def _categories(design: Design) -> Ints:
+    """For each column, the first column of its category, or -1. A missing indicator is a category."""
+    categories: list[int] = []
+    for variable in design.variables:
+        if variable.levels:
+            categories += [len(categories)] * (len(variable.levels) - 1)
+        else:
+            categories += [-1, len(categories) + 1] if variable.has_indicator else [-1]
+    return np.array(categories, np.int64)

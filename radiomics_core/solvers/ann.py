@@ -1,0 +1,98 @@
+"""One hidden layer of ReLU units, trained by full-batch Adam on the log-loss with weight decay.
+
+A network is one array with a row per unit: its bias, a weight per column, and its output weight.
+A last row holds the output's bias.
+"""
+
+import numpy as np
+
+from radiomics_core.arrays import Bools, Floats
+from radiomics_core.solvers.compile import kernel
+from radiomics_core.solvers.dense import (
+    Singles,
+    combine,
+    dot,
+    keep_held_out,
+    project,
+    sigmoid,
+    with_intercept,
+)
+
+UNITS = 10
+STEPS = 50
+RATE = 0.02
+# As in scikit-learn, the decay of 1 is set against the loss of one batch of at most this many patients.
+BATCH = 200
+
+
+@kernel
+def train(x: Singles, y: Floats, training: Floats, draws: Floats) -> tuple[Singles, Singles]:
+    """The network and every patient's log-odds. `draws` are uniform on (-1, 1), one column per unit."""
+    size, count = x.shape
+    shape = (UNITS + 1, size + 1)
+    network, gradient = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
+    momentum, energy = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
+    hidden = np.empty((UNITS, count), np.float32)
+    log_odds, residual, passed = (
+        np.empty(count, np.float32),
+        np.empty(count, np.float32),
+        np.empty(count, np.float32),
+    )
+    zero, share = np.float32(0), 1 / dot(training, training)
+    shrinkage = np.float32(max(share, 1 / BATCH))
+    for unit in range(UNITS):
+        for row in range(size):
+            network[unit, row] = draws[row + 1, unit] * np.sqrt(6 / (size - 1 + UNITS))
+        network[unit, size] = draws[0, unit] * np.sqrt(6 / (UNITS + 1))
+    for step in range(1, STEPS + 2):
+        for patient in range(count):
+            log_odds[patient] = network[UNITS, 0]
+        for unit in range(UNITS):
+            combine(network[unit, :size], x, hidden[unit])
+            output = network[unit, size]
+            for patient in range(count):
+                value = hidden[unit, patient]
+                log_odds[patient] += output * (value if value > zero else zero)
+        if step > STEPS:
+            break
+        total = zero
+        for patient in range(count):
+            residual[patient] = (
+                share * training[patient] * (sigmoid(np.float64(log_odds[patient])) - y[patient])
+            )
+            total += residual[patient]
+        gradient[UNITS, 0] = total
+        for unit in range(UNITS):
+            output, total = network[unit, size], zero
+            for patient in range(count):
+                value, error = hidden[unit, patient], residual[patient]
+                error = error if value > zero else zero
+                passed[patient] = output * error
+                total += value * error
+            project(x, passed, gradient[unit, :size])
+            gradient[unit, size] = total
+            for row in range(1, size + 1):
+                gradient[unit, row] += shrinkage * network[unit, row]
+        _adam(network.reshape(-1), gradient.reshape(-1), momentum.reshape(-1), energy.reshape(-1), step)
+    return network, log_odds
+
+
+@kernel
+def _adam(weights: Singles, gradient: Singles, momentum: Singles, energy: Singles, step: int) -> None:
+    rate = np.float32(RATE * np.sqrt(1 - 0.999**step) / (1 - 0.9**step))
+    for index in range(len(weights)):
+        momentum[index] += np.float32(0.1) * (gradient[index] - momentum[index])
+        energy[index] += np.float32(0.001) * (gradient[index] * gradient[index] - energy[index])
+        weights[index] -= rate * momentum[index] / (np.sqrt(energy[index]) + np.float32(1e-8))
+
+
+@kernel
+def subset_scores(
+    draws: Floats, x: Singles, y: Floats, trainings: Floats, columns: Bools, tuning: Floats
+) -> Floats:
+    scores = np.zeros((len(columns), len(y)))
+    for subset in range(len(columns)):
+        chosen = with_intercept(x, columns[subset])
+        for fold in range(len(trainings)):
+            keep_held_out(train(chosen, y, trainings[fold], draws)[1], trainings[fold], scores[subset])
+    return scores
