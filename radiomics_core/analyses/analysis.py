@@ -5,6 +5,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from radiomics_core.blas import one_blas_thread
 from radiomics_core.progress import Progress
 from radiomics_core.settings import Settings
 
@@ -28,12 +29,8 @@ class Analysis:
     version: int = 1
 
     def run(self, cohort: "Cohort", settings: Settings, progress: Progress | None = None) -> "Result":
-        from threadpoolctl import threadpool_limits
-
-        run = self._module.run
-        # Tasks already fill the cores, and one BLAS thread sums in one order on every machine.
-        with threadpool_limits(1, "blas"):
-            return run(cohort, settings, progress or Progress())
+        with one_blas_thread():
+            return self._module.run(cohort, settings, progress or Progress())
 
     def load(self, stored: str | bytes) -> "Result":
         return self._module.run.__annotations__["return"].model_validate_json(stored)
@@ -41,7 +38,8 @@ class Analysis:
     def estimate_seconds(self, cohort: "Cohort", settings: Settings, workers: int) -> float:
         """From a short timed trial of the real work."""
         estimate = getattr(self._module, "estimate_seconds", None)
-        return estimate(cohort, settings) / workers if estimate else 0.0
+        with one_blas_thread():
+            return estimate(cohort, settings) / workers if estimate else 0.0
 
     def smaller(self, settings: Settings, factor: float) -> Settings:
         """Settings that take about `factor` times as long, as far as the analysis allows."""

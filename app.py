@@ -1,0 +1,50 @@
+"""The dashboard: navigation and the access gate. Start it with `radiomics-workbench` or `streamlit run app.py`."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from pages.components.frame import show_error, show_sidebar
+from pages.components.server import server
+
+HERE = Path(__file__).parent
+PAGES = {
+    "Data": [("upload", "Upload", "upload_file"), ("scans", "Scans", "radiology")],
+    "Prepare": [("harmonisation", "Harmonisation", "tune"), ("clearance", "Clearance", "verified")],
+    "Model": [
+        ("selection", "Feature selection", "checklist"),
+        ("lasso", "LASSO", "filter_alt"),
+        ("comparison", "Model comparison", "leaderboard"),
+    ],
+    "Use": [
+        ("validation", "Validation", "fact_check"),
+        ("report", "Report", "description"),
+        ("library", "My work", "folder_open"),
+    ],
+}
+
+
+def main() -> None:
+    page = st.navigation(
+        {
+            group: [
+                st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:", default=name == "upload")
+                for name, title, icon in pages
+                if (HERE / "pages" / f"{name}.py").exists()
+            ]
+            for group, pages in PAGES.items()
+        },
+        expanded=True,
+    )
+    # A Material icon in the browser's tab would be fetched from Google.
+    st.set_page_config(f"{page.title} · Radiomics Workbench", HERE / "assets" / "icon.svg", layout="wide")
+    st.logo(HERE / "assets" / "logo.svg", icon_image=HERE / "assets" / "icon.svg", size="large")
+    st.title(page.title, anchor=False)
+    show_sidebar()
+    try:
+        page.run()
+    finally:
+        server().warm_up.first_page_drawn.set()
+
+
+app = st.App(main, middleware=server().middleware(), lifespan=server().lifespan, on_script_error=show_error)

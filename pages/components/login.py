@@ -1,0 +1,113 @@
+"""The parts of access control that depend on Streamlit: its OpenID Connect login, sessions and downloads."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from starlette.datastructures import Headers
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+from streamlit import auth_util, errors, user_info
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.web.server.starlette import starlette_websocket
+from streamlit.web.server.starlette.starlette_server_config import USER_COOKIE_NAME
+
+from radiomics_core.errors import InputError
+from radiomics_core.server.access import Access, User
+from radiomics_core.server.notices import notice
+from radiomics_core.workspace.entries import fingerprint
+from radiomics_core.workspace.memory import Memory
+
+_SHORTEST_COOKIE_SECRET = 32
+_ADDRESS_FIELDS = ("url", "favicon", "image", "icon_image")
+_GRANTS_KEPT = 100_000
+
+
+class OidcAccess(Access):
+    """Streamlit signs users in, but checks its cookie only for the page's script. This checks it for everything."""
+
+    def __init__(self) -> None:
+        try:
+            auth_util.validate_auth_credentials("default")
+        except errors.StreamlitAuthError as error:
+            raise InputError(f"OpenID Connect is not set up. {' '.join(str(error).split())}") from None
+        if len(auth_util.get_secrets_auth_section()["cookie_secret"]) < _SHORTEST_COOKIE_SECRET:
+            raise InputError(
+                f"cookie_secret in secrets.toml needs {_SHORTEST_COOKIE_SECRET} or more random characters."
+            )
+
+    def user(self, cookies: Mapping[str, str]) -> User | None:
+        signed = starlette_websocket._get_signed_cookie_with_chunks(dict(cookies), USER_COOKIE_NAME)
+        claims = json.loads(signed or "{}")
+        if not (claims.get("is_logged_in") and claims.get("sub")):
+            return None
+        # Unlike an email address, this pair is never given to someone else.
+        owner = fingerprint(claims.get("iss"), claims["sub"])
+        return User(owner, owner, claims.get("name") or claims.get("email") or "")
+
+    def sign_in_page(self) -> Response:
+        return notice("Sign in with your organisation's account.", 401, form="login")
+
+    async def sign_in(self, request: Request) -> Response:
+        return RedirectResponse(user_info.generate_login_redirect_url("default"), 303)
+
+    def sign_out(self) -> Response:
+        return RedirectResponse("/auth/logout", 303)
+
+
+class OwnFilesOnly:
+    """A download, an upload address or a session works only for a user to whom the server has sent it."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+        self._grants = Memory(_GRANTS_KEPT)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if not scope.get("user"):
+            return await self._app(scope, receive, send)
+        owner = scope["user"].owner
+        if scope["type"] == "http":
+            allowed = self._may_fetch(owner, scope["path"])
+            handler = self._app if allowed else notice("There is nothing at this address.", 404)
+            return await handler(scope, receive, send)
+        *_, session = starlette_websocket._parse_subprotocols(Headers(scope=scope))
+        if session and not self._claim(session, owner):
+            return await WebSocketClose(1008)(scope, receive, send)
+
+        async def send_and_grant(message: Message) -> None:
+            self._grant(owner, message.get("bytes") or b"")
+            await send(message)
+
+        return await self._app(scope, receive, send_and_grant)
+
+    def _may_fetch(self, owner: str, path: str) -> bool:
+        match path.split("/"):
+            case ["", "media", *_]:
+                return (owner, path) in self._grants
+            case ["", "_stcore", "upload_file", session, *_]:
+                return self._claim(session, owner)
+        return True
+
+    def _claim(self, session: str, owner: str) -> bool:
+        return self._grants.get(session, lambda: owner) == owner
+
+    def _grant(self, owner: str, payload: bytes) -> None:
+        message = ForwardMsg.FromString(payload)
+        if session := message.new_session.initialize.session_id:
+            self._claim(session, owner)
+        if b"/media/" in payload:
+            for address in _addresses(message):
+                self._grants.get((owner, address), bool)
+
+
+def _addresses(message: Any) -> Iterator[str]:
+    """Only from the fields that Streamlit fills in: a user's text must not be able to name a file."""
+    for field, value in message.ListFields():
+        if field.name in _ADDRESS_FIELDS and isinstance(value, str):
+            yield value
+        elif field.message_type:
+            for part in value if field.is_repeated else [value]:
+                if hasattr(part, "ListFields"):
+                    yield from _addresses(part)

@@ -1,0 +1,65 @@
+"""The Share button: a link to a frozen copy of a view, or the same copy as one file."""
+
+import re
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+import streamlit as st
+
+from pages.components import session
+from pages.components.server import server
+from radiomics_core.server.gate import LINK_PATH
+from radiomics_core.server.settings import is_loopback
+from radiomics_core.settings import Settings
+from radiomics_core.views.blocks import View
+from radiomics_core.workspace.describe import settings_table
+
+
+def link_address(link_id: str) -> str:
+    origin = server().settings.origin or st.context.headers.get("origin", "")
+    return f"{origin}{LINK_PATH}{link_id}"
+
+
+def links_reach_others() -> bool:
+    return not is_loopback(urlsplit(link_address("")).hostname)
+
+
+def file_name(title: str) -> str:
+    return f"{re.sub(r'[^a-z0-9]+', '_', title.lower()).strip('_')[:60] or 'result'}.html"
+
+
+@st.fragment
+def share_button(view: View, key: str, settings: Settings | None = None) -> None:
+    """`settings` are listed under the shared view."""
+
+    def html() -> str:
+        from radiomics_core.report.html import render_html
+
+        listed = [settings_table(settings)] if settings else []
+        return render_html(view.title, [replace(view, blocks=[*view.blocks, *listed])])
+
+    with st.popover("Share", icon=":material/share:", key=f"{key}.share"):
+        st.write("Share a read-only copy of this result. It holds summaries only: no patient's id or row.")
+        by_link = links_reach_others()
+        if by_link:
+            st.info(
+                "A link opens without signing in, for anyone who can reach this server. The file works anywhere."
+            )
+        else:
+            st.info("To reach a colleague, send the file. A link opens only on this computer.")
+        row = st.container(horizontal=True)
+        row.download_button(
+            "Download as one file",
+            html,
+            file_name(view.title),
+            "text/html",
+            f"{key}.share.file",
+            on_click="ignore",
+            type="secondary" if by_link else "primary",
+            icon=":material/download:",
+        )
+        kind = "primary" if by_link else "secondary"
+        if row.button("Create a link", f"{key}.share.link", type=kind, icon=":material/link:"):
+            link_id = session.workspace().create_link(session.current_cohort_id(), view.title, html())
+            st.code(link_address(link_id), language=None, wrap_lines=True)
+            st.caption("The link never changes. You can revoke it in My work.")

@@ -1,0 +1,53 @@
+"""Loads the compiled kernels in the background, and notices when they have to be compiled first."""
+
+import logging
+import threading
+
+from radiomics_core.workspace.runner import lower_thread_priority
+
+COMPILING = (
+    "Compiling the fast routines. This happens once after installing; until it is done, results are slower."
+)
+_SECONDS_LEFT_TO_THE_FIRST_PAGE = 5
+
+
+class WarmUp(threading.Thread):
+    def __init__(self) -> None:
+        super().__init__(name="warm-up", daemon=True)
+        self.first_page_drawn = threading.Event()
+        self._compiled = False
+
+    @property
+    def compiling(self) -> bool:
+        return self._compiled and self.is_alive()
+
+    def run(self) -> None:
+        self.first_page_drawn.wait(_SECONDS_LEFT_TO_THE_FIRST_PAGE)
+        lower_thread_priority()
+        try:
+            self._run_every_kernel()
+        except Exception:
+            logging.getLogger(__name__).exception("Warming up failed")
+        if self._compiled:
+            print("Compiling is done.", flush=True)
+
+    def _run_every_kernel(self) -> None:
+        from numba.core import event
+
+        from radiomics_core.analyses.warm_up import warm_up
+
+        outer = self
+
+        class Notice(event.Listener):
+            """Numba sends this event only for a kernel that is not in its cache."""
+
+            def on_start(self, _: event.Event) -> None:
+                if not outer._compiled:
+                    outer._compiled = True
+                    print(COMPILING, flush=True)
+
+            def on_end(self, _: event.Event) -> None:
+                pass
+
+        with event.install_listener("numba:compile", Notice()):
+            warm_up()

@@ -1,0 +1,178 @@
+"""Background runs. They belong to the server and the store, not to a browser tab."""
+
+import logging
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from radiomics_core.errors import Cancelled, InputError
+from radiomics_core.progress import Progress, available_cores
+from radiomics_core.workspace.cores import Cores, FairTurns
+from radiomics_core.workspace.entries import Entry, Request, RunEntry, Status
+from radiomics_core.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from radiomics_core.records import Record
+
+Work = Callable[[Progress], "Record"]
+
+RUNNING_PER_USER = 3
+UNFINISHED_PER_USER = 8
+UNFINISHED_IN_ALL = 100
+APOLOGY = "Sorry, this failed through a fault in the program. Your data and finished work are safe."
+_NICENESS = 5
+_log = logging.getLogger(__name__)
+
+
+class Job(Progress):
+    """A run that this process is working on, or that waits for one of its user's earlier runs."""
+
+    def __init__(self, id: str, space: Workspace, work: Work, cores: Cores, scheduler: str | None) -> None:
+        super().__init__(cores.count, scheduler)
+        self.id, self.space, self.work = id, space, work
+        self.turns = FairTurns(cores, space.seat, self.cancelled)
+        self.thread: threading.Thread | None = None
+        self.partial_result: Callable[[], Any] | None = None
+        self._first_step: tuple[float, float] | None = None
+
+    def show(self, partial_result: Callable[[], Any]) -> None:
+        self.partial_result = partial_result
+
+    def advance(self, share: float) -> None:
+        super().advance(share)
+        self._first_step = self._first_step or (time.monotonic(), self.fraction)
+
+    def seconds_left(self) -> float | None:
+        """From the pace since the first step, which leaves out loading and compiling."""
+        start, fraction = self._first_step or (0.0, 1.0)
+        elapsed, done = time.monotonic() - start, self.fraction - fraction
+        return elapsed * (1 - self.fraction) / done if done > 0 and elapsed > 1 else None
+
+
+class Runner:
+    def __init__(self, workers: int | None = None, scheduler: str | None = None) -> None:
+        self.cores = Cores(workers or available_cores())
+        self.scheduler = scheduler
+        self._jobs: dict[str, Job] = {}
+        # Why a run stopped, when the store could not be told.
+        self._unsaved: dict[str, str] = {}
+        self._lock = threading.RLock()
+
+    def find(self, space: Workspace, run_id: str) -> tuple[RunEntry | None, Job | None]:
+        """A started run with no job was interrupted."""
+        with self._lock:
+            run = space.entry(RunEntry, run_id)
+            if run and run.id in self._unsaved:
+                run = RunEntry(**vars(run) | {"status": "failed", "message": self._unsaved[run.id]})
+            return run, self._jobs.get(run_id) if run else None
+
+    def jobs(self, space: Workspace) -> list[Job]:
+        with self._lock:
+            return [job for job in self._jobs.values() if job.space.owner == space.owner]
+
+    def start(self, space: Workspace, request: Request, work: Work) -> str:
+        """Returns the run's id. A request that is under way or finished starts nothing."""
+        id = request.run_id(space.owner)
+        with self._lock:
+            run, job = self.find(space, id)
+            if job or (run and run.status == "finished"):
+                return id
+            self._check_room(space)
+            with space.store.writing() as store:
+                space.check_cohort(store, request.cohort_id)
+                store.execute(
+                    """INSERT INTO runs (id, owner, name, created, cohort_id, digest, kind, version, settings, status)
+                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'started')
+                    ON CONFLICT (id) DO UPDATE SET created = excluded.created, status = 'started', message = '',
+                        attempts = CASE status WHEN 'started' THEN attempts + 1 ELSE 1 END
+                    WHERE status != 'finished'""",
+                    *(id, space.owner, request.title, time.time(), request.cohort_id, request.digest),
+                    *(request.kind, request.version, request.settings),
+                )
+            self._unsaved.pop(id, None)
+            self._jobs[id] = Job(id, space, work, self.cores, self.scheduler)
+            self._admit()
+        return id
+
+    def cancel(self, space: Workspace, run_id: str) -> None:
+        _, job = self.find(space, run_id)
+        if job:
+            job.cancelled.set()
+            self._end(job, "cancelled")
+
+    def delete(self, space: Workspace, entry: Entry) -> None:
+        """Delete it, and stop the runs that go with it."""
+        with self._lock:
+            space.delete(entry)
+            for job in self.jobs(space):
+                if space.entry(RunEntry, job.id) is None:
+                    job.cancelled.set()
+                    del self._jobs[job.id]
+            self._admit()
+
+    def stop(self) -> None:
+        """For shutting down: unfinished runs stay "started", and so read as interrupted."""
+        with self._lock:
+            for job in self._jobs.values():
+                job.cancelled.set()
+            self._jobs.clear()
+
+    def _check_room(self, space: Workspace) -> None:
+        if sum(job.space.seat == space.seat for job in self._jobs.values()) >= UNFINISHED_PER_USER:
+            raise InputError(
+                f"You already have {UNFINISHED_PER_USER} unfinished runs. Wait for one, or cancel one in My work."
+            )
+        if len(self._jobs) >= UNFINISHED_IN_ALL:
+            raise InputError("The server's queue is full. Try again when some runs have finished.")
+
+    def _admit(self) -> None:
+        for job in self._jobs.values():
+            running = sum(
+                bool(other.thread) for other in self._jobs.values() if other.space.seat == job.space.seat
+            )
+            if job.thread is None and running < RUNNING_PER_USER:
+                job.thread = threading.Thread(target=self._work, args=[job], name="run", daemon=True)
+                job.thread.start()
+
+    def _work(self, job: Job) -> None:
+        lower_thread_priority()
+        try:
+            self._end(job, "finished", result=job.run(job.work).model_dump_json().encode())
+        except Cancelled:
+            self._end(job, "cancelled")
+        except InputError as error:
+            self._end(job, "failed", str(error))
+        except MemoryError:
+            self._end(job, "failed", "The computer ran out of memory. Try a smaller run.")
+        except Exception:
+            if not job.cancelled.is_set():
+                _log.exception("A run failed")
+            self._end(job, "failed", APOLOGY)
+
+    def _end(self, job: Job, status: Status, message: str = "", result: bytes | None = None) -> None:
+        with self._lock:
+            if self._jobs.get(job.id) is not job:
+                return
+            try:
+                with job.space.store.writing() as store:
+                    # Another process on the same store may have finished or deleted it.
+                    if store.first("SELECT 1 FROM runs WHERE id = ? AND status != 'finished'", job.id):
+                        file = store.add_file(result, "json") if result else None
+                        statement = "UPDATE runs SET status = ?, message = ?, file = ? WHERE id = ?"
+                        store.execute(statement, status, message, file, job.id)
+            except InputError as error:
+                self._unsaved[job.id] = message or str(error)
+            finally:
+                del self._jobs[job.id]
+                self._admit()
+
+
+def lower_thread_priority() -> None:
+    """So that pages go first. Only Linux gives each thread its own priority, which its new threads inherit."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.nice(_NICENESS)
