@@ -1,7 +1,7 @@
 """The Cohort: a tidy table, what each column is for, and who was left out."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -71,6 +71,8 @@ class Cohort:
     exclusions: tuple[Exclusion, ...] = ()
     notes: tuple[str, ...] = ()
     synthetic: bool = False
+    # Column -> level in the file -> the level that it was merged into. A frozen model merges them likewise.
+    merged_levels: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.table)

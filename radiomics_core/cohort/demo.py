@@ -7,7 +7,7 @@ import pandas as pd
 
 from radiomics_core.arrays import Floats
 from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.cohort.load import load_cohort
+from radiomics_core.cohort.load import SYNTHETIC_ID, load_cohort
 from radiomics_core.cohort.spec import CohortSpec, SourceFile
 from radiomics_core.tables import to_csv
 
@@ -90,7 +90,7 @@ def clinical_sources() -> Sources:
             "anti_inflammatory": pick({"no": 0.7, "yes": 0.3}),
         }
     )
-    risk = _risk(variables.assign(chemotherapy=variables["chemotherapy"] == "yes"), CLINICAL_SIGNAL, 1.2, rng)
+    risk = _risk(variables.assign(chemotherapy=variables["chemotherapy"] == "yes"), CLINICAL_SIGNAL, 1.7, rng)
     table = variables.assign(distant_failure=np.where(risk > np.quantile(risk, 0.65), "yes", "no"))
     spec = CohortSpec(outcome="distant_failure", positive=("yes",), role=dict.fromkeys(variables, "clinical"))
     return _sources("Synthetic lung cohort.csv", table, spec)
@@ -147,5 +147,5 @@ def _risk(table: pd.DataFrame, signal: Mapping[str, int], noise: float, rng: np.
 
 
 def _sources(name: str, table: pd.DataFrame, spec: CohortSpec) -> Sources:
-    ids = pd.Series([f"SYNTHETIC-{number:03}" for number in range(1, len(table) + 1)], name="patient_id")
+    ids = pd.Series([f"{SYNTHETIC_ID}{number:03}" for number in range(1, len(table) + 1)], name="patient_id")
     return [SourceFile(name, to_csv(pd.concat([ids, table], axis=1)))], spec

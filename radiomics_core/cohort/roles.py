@@ -9,6 +9,7 @@ from radiomics_core.cohort import vocabulary
 from radiomics_core.cohort.choices import Choices, listed
 from radiomics_core.cohort.cohort import External, Outcome, Roles
 from radiomics_core.cohort.families import feature_family, volume_rank
+from radiomics_core.cohort.grid import Sheet, matches
 from radiomics_core.cohort.levels import is_number, levels_of
 from radiomics_core.cohort.spec import NONE, CohortSpec
 from radiomics_core.errors import InputError
@@ -17,11 +18,12 @@ CLINICAL, RADIOMIC, IGNORED = "clinical", "radiomic", "ignored"
 MOST_LEVELS = 20
 MOST_SCANNERS = 100
 _FEW_VALUES = 10
+_FOLLOW_UP, _IDENTIFIER = "Follow-up, a date or another endpoint", "Identifier or remark"
 _NEVER_GUESSED = {
-    "Follow-up, a date or another endpoint": (vocabulary.FOLLOW_UP, vocabulary.OUTCOME),
     "Scanner or acquisition setting": (vocabulary.SCANNER, vocabulary.ACQUISITION),
+    _FOLLOW_UP: (vocabulary.FOLLOW_UP, vocabulary.OUTCOME),
     "Divides the patients into sets": (vocabulary.SPLIT,),
-    "Identifier or remark": (vocabulary.ID, vocabulary.IDENTIFIER),
+    _IDENTIFIER: (vocabulary.ID, vocabulary.IDENTIFIER),
 }
 
 
@@ -30,12 +32,16 @@ def assign_roles(
     id_column: str,
     outcome: Outcome | None,
     barred: Mapping[str, str],
+    clinical_sheets: set[str],
     spec: CohortSpec,
     notes: list[str],
 ) -> tuple[Roles, dict[str, str]]:
-    """The roles, and why each ignored column is ignored. `barred` gives such reasons known beforehand."""
+    """The roles, and why each ignored column is ignored.
+
+    `barred` gives such reasons known beforehand, and `clinical_sheets` the columns that came from clinical sheets.
+    """
     columns = Choices(table.columns)
-    given = given_roles(table, spec)
+    given = _given_roles(table, barred, spec)
     external = _external(table, spec)
     taken = {id_column: "the patient id"} | ({outcome.column: "the outcome"} if outcome else {})
     if spec.scanner is None:
@@ -64,6 +70,7 @@ def assign_roles(
             role, reason = given[name], "Your choice"
         else:
             role, reason = (IGNORED, barred[name]) if name in barred else _propose(name, column)
+            role = CLINICAL if role == RADIOMIC and name in clinical_sheets else role
             if role != IGNORED and getattr(spec, role) is not None:
                 role, reason = IGNORED, f"Not among the {role} columns that you named"
         groups[role].append(name)
@@ -86,10 +93,11 @@ def assign_roles(
     return roles, reasons
 
 
-def given_roles(table: pd.DataFrame, spec: CohortSpec) -> dict[str, str]:
+def _given_roles(table: pd.DataFrame, barred: Mapping[str, str], spec: CohortSpec) -> dict[str, str]:
     columns = Choices(table.columns)
     matching = columns.several(spec.radiomic or (), patterns=True)
-    given = {name: RADIOMIC for name in matching if is_number(table[name]) or name in (spec.radiomic or ())}
+    fitting = {name for name in matching if is_number(table[name]) and name not in barred}
+    given = dict.fromkeys(fitting | (set(matching) & set(spec.radiomic or ())), RADIOMIC)
     given |= dict.fromkeys(columns.several(spec.clinical or ()), CLINICAL)
     given |= dict.fromkeys(columns.several(spec.ignore, patterns=True), IGNORED)
     given |= columns.pairs(spec.role)
@@ -99,6 +107,21 @@ def given_roles(table: pd.DataFrame, spec: CohortSpec) -> dict[str, str]:
         if role == RADIOMIC and not is_number(table[name]):
             raise InputError(f"{name} holds text or categories, so it cannot be a radiomic feature.")
     return given
+
+
+def clinical_sheet_columns(sheets: list[Sheet]) -> set[str]:
+    """A sheet with clinical names and no known feature is clinical if the features are elsewhere, or it has no fractions."""
+
+    def has_features(sheet: Sheet) -> bool:
+        return any(feature_family(name) or name in vocabulary.NAMELESS for name in sheet.columns)
+
+    def is_clinical(sheet: Sheet) -> bool:
+        others = [cells for name, cells in sheet.columns.items() if name not in vocabulary.CLINICAL]
+        if has_features(sheet) or len(others) == len(sheet.columns):
+            return False
+        return any(map(has_features, sheets)) or not any(matches(c, r"\d[.,]\d*[1-9]").any() for c in others)
+
+    return {name for sheet in sheets if is_clinical(sheet) for name in sheet.columns}
 
 
 def choose_volume(table: pd.DataFrame, offered: list[str], spec: CohortSpec) -> str | None:
@@ -120,7 +143,7 @@ def _propose(name: str, column: pd.Series) -> tuple[str, str]:
     values = values[~np.isnan(values)] if number else values
     if not len(values):
         return IGNORED, "Empty"
-    if feature_family(name) and (number or column.dtype != "category"):
+    if (feature_family(name) or (number and name in vocabulary.NAMELESS)) and column.dtype != "category":
         if number:
             return RADIOMIC, ""
         if name not in vocabulary.CLINICAL and any(character.isdigit() for character in str(values[0])):
@@ -134,12 +157,12 @@ def _propose(name: str, column: pd.Series) -> tuple[str, str]:
     if number:
         counts_rows = len(values) > _FEW_VALUES and bool((np.diff(values) == 1).all())
         if counts_rows:
-            return IGNORED, "Identifier or remark"
+            return IGNORED, _IDENTIFIER
         coded = distinct <= min(_FEW_VALUES, len(values) / 2) and not (values % 1).any()
         if not coded and name not in vocabulary.CLINICAL:
             return RADIOMIC, ""
     elif column.astype("str").str.match(r"\d{1,4}[-/.]\w{1,3}[-/.]\d{2,4}\b").sum() > len(values) / 2:
-        return IGNORED, "Follow-up, a date or another endpoint"
+        return IGNORED, _FOLLOW_UP
     elif distinct > MOST_LEVELS or distinct == len(values) > _FEW_VALUES:
         return IGNORED, "Too many different texts for a category"
     if distinct == 1 and len(values) == len(column) > 1:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from pydantic import field_validator
+
 from radiomics_core.errors import InputError
 from radiomics_core.settings import Settings, setting
 
@@ -111,3 +113,14 @@ class _Files(Settings):
 
 class CohortSpec(_Files, _Values, _Columns):
     """None means: propose it."""
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str | None) -> str | None:
+        try:
+            "a".encode(name or "utf-8")
+        except (LookupError, ValueError):
+            raise ValueError(
+                f"There is no encoding called '{name}'. Try cp1252, cp1250 or gb18030."
+            ) from None
+        return name

@@ -9,7 +9,7 @@ from functools import lru_cache
 def words(name: str) -> str:
     """'PatientID' and 'patient_id' are both 'patient id'; 'surv2yr' is 'surv 2 yr'."""
     unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name))
-    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})", " ", unaccented)
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Za-z]{2})(?=[A-Z][a-z]{2})", " ", unaccented)
     return " ".join(re.findall(r"[^\W\d_]+|\d+|#", unicodedata.normalize("NFC", spaced).lower()))
 
 
@@ -70,8 +70,9 @@ FOLLOW_UP = Terms(
     r"|dates?|datum|dob|time|futime|last (contact|seen|known|visit)|(days|weeks|months|years) (to|from|between|until|since)"
     r"|^(days|months)$|locoregional|distant|local control|failure|toxicity|remission|regression|recist|yp ?[tn]|mandard"
 )
+NAMELESS = Terms(r"^(v|x|f|var|feat|feature|rad|radiomics?) \d+$")
 CLINICAL = Terms(
-    r"age|alter|edad|leeftijd|sex[eo]?|gender|geschlecht|weight|gewicht|height|bmi|bsa|body|ecog|kps|karnofsky|who"
+    r"age|alter|edad|leeftijd|sex[eo]?|gender|geschlecht|weight|weigh ?in|gewicht|height|bmi|bsa|body|ecog|kps|karnofsky|who"
     r"|performance|asa|stag(e|ing)|stadium|grad(e|ing)|tnm|[cp]?[tnm]$(?<!\w\w\w)(?<! .)|smok\w+|pack ?years?|alcohol"
     r"|histolog\w+|hpv|egfr|kras|alk|idh|mgmt|er|pr|her 2|ki 67|pd l 1|psa|gleason|cea|afp|ca (19|125|15)|ldh|crp"
     r"|h(a?emoglobin|b)|albumin|creatinine|bilirubin|platelets?|neutrophils?|lymphocytes?|wbc|nlr|glucose|fev 1"
