@@ -15,6 +15,7 @@ from pages.components.login import OidcAccess, OwnFilesOnly
 from radiomics_core.errors import InputError
 from radiomics_core.server.access import Access, KeyAccess
 from radiomics_core.server.gate import Gate
+from radiomics_core.server.imports import import_one_at_a_time
 from radiomics_core.server.logs import keep_values_out_of_logs
 from radiomics_core.server.settings import ServerSettings, is_loopback
 from radiomics_core.server.warm_up import WarmUp
@@ -48,6 +49,7 @@ class Server:
     @asynccontextmanager
     async def lifespan(self, _: st.App) -> AsyncIterator[None]:
         keep_values_out_of_logs()
+        import_one_at_a_time()
         sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
         self._announce()
         self.warm_up.start()
