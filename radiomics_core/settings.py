@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, Self, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -41,15 +43,16 @@ def setting(
 class Settings(BaseModel):
     """Frozen and flat. Groups of settings combine by inheritance, and `part` takes one group out again."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, defer_build=True)
 
     def __init__(self, **values: Any) -> None:
         try:
-            super().__init__(**values)
+            super().__init__(**{name: self._listed(name, value) for name, value in values.items()})
         except ValidationError as error:
             raise InputError(" ".join(_explain(problem) for problem in error.errors())) from None
 
     @classmethod
+    @cache
     def controls(cls) -> dict[str, Control]:
         return {
             name: control
@@ -57,6 +60,21 @@ class Settings(BaseModel):
             for control in field.metadata
             if isinstance(control, Control)
         }
+
+    @classmethod
+    @cache
+    def kind_of(cls, name: str) -> Any:
+        """The setting's type, without `| None` and without its items' types."""
+        kind = cls.model_fields[name].annotation
+        if isinstance(kind, UnionType):
+            kind = next(member for member in get_args(kind) if member is not NoneType)
+        return get_origin(kind) or kind
+
+    @classmethod
+    def _listed(cls, name: str, value: Any) -> Any:
+        """One value stands for a list of one."""
+        is_single = isinstance(value, str | int) and name in cls.__pydantic_fields__
+        return (value,) if is_single and cls.kind_of(name) is tuple else value
 
     @model_validator(mode="after")
     def _check_controls(self) -> Self:

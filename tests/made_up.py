@@ -16,6 +16,8 @@ QUICK = {
     "selectors": {"population": 4, "generations": 1, "outer_folds": 2},
     "lasso": {"bootstraps": 4, "as_published": True},
     "compare": {"splits": 3, "as_published": True},
+    "fit": {"outer_folds": 3},
+    "baseline": {},
     "outcomes": {"splits": 2, "bootstraps": 2, "second_positive": ("no",)},
 }
 

@@ -8,7 +8,7 @@ import streamlit as st
 from pages.components import session
 from pages.components.forms import Options, setting_widget, settings_form
 from pages.components.render import show
-from pages.components.runs import background_result
+from pages.components.runs import background_result, form_key
 from pages.components.share import share_button
 from pages.components.text import plain
 from radiomics_core.analyses import ANALYSES
@@ -25,7 +25,7 @@ class AnalysisForm:
 
     def __init__(self, name: str, cohort: Cohort, sharing: Sequence[type[Settings]] = ()) -> None:
         self.analysis, self.cohort = ANALYSES[name], cohort
-        self.key = f"{name}.{cohort.digest[:12]}"
+        self.key = form_key(self.analysis, cohort)
         self.settings: Any = session.remembered(name, self.analysis.settings())
         self._shared: list[type[Settings]] = []
         for group in Harmonising, Filtering, Seeded, *sharing:
@@ -76,7 +76,7 @@ class AnalysisForm:
 
     def show(self, view: View) -> None:
         show(view)
-        share_button(view, self.key)
+        share_button(view, self.key, self.settings)
 
     def run_in_background(self, button_label: str) -> Any:
         self.remember()

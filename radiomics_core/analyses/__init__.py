@@ -2,6 +2,7 @@
 
 from radiomics_core.analyses import settings
 from radiomics_core.analyses.analysis import Analysis
+from radiomics_core.pipeline.recipe import Harmonising
 
 ANALYSES = {
     analysis.name: analysis
@@ -14,5 +15,9 @@ ANALYSES = {
         Analysis("lasso", "LASSO", settings.LassoSettings),
         Analysis("compare", "Model comparison", settings.CompareSettings),
         Analysis("outcomes", "Two outcome definitions", settings.OutcomesSettings),
+        Analysis("fit", "Frozen model", settings.FitSettings),
+        Analysis("validate", "Validation", settings.ValidateSettings),
+        Analysis("predict", "Predicted risks", settings.ApplySettings),
+        Analysis("baseline", "Patients", Harmonising),
     ]
 }

@@ -12,6 +12,7 @@ from radiomics_core.analyses.result import Population, Result
 from radiomics_core.analyses.settings import HarmoniseSettings
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.errors import InputError
+from radiomics_core.evaluation.boxes import percentile_boxes
 from radiomics_core.evaluation.differences import adjusted
 from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.harmonise.effects import event_rate_p_value, kruskal_wallis, principal_components
@@ -22,9 +23,6 @@ from radiomics_core.pipeline.preparer import Preparer, check_preparation
 from radiomics_core.pipeline.recipe import Harmonising, Preparation
 from radiomics_core.progress import Progress
 from radiomics_core.records import Array, Record
-
-BOX_PERCENTILES = [5, 25, 50, 75, 95]
-FEWEST_FOR_A_BOX = 5  # fewer, and the box would show single patients' values
 
 
 class Evidence(Record):
@@ -142,20 +140,12 @@ def _evidence(patients: Patients, settings: Harmonising, label: str = "") -> Evi
         patients=len(patients),
         scanners=list(patients.scanners),
         q_values=adjusted(kruskal_wallis(values, patients.scanner), "fdr_bh"),
-        boxes=np.array([_boxes(values[patients.scanner == code]) for code in range(len(patients.scanners))]),
+        boxes=np.array(
+            [percentile_boxes(values[patients.scanner == code]) for code in range(len(patients.scanners))]
+        ),
         scanner=patients.scanner,
         values=values,
     )
-
-
-def _boxes(values: np.ndarray) -> np.ndarray:
-    """Percentiles of the known values, interpolated as NumPy does; nanpercentile loops over columns."""
-    ordered, known = np.sort(values, axis=0), (~np.isnan(values)).sum(0)
-    position = np.outer(BOX_PERCENTILES, np.maximum(known - 1, 0)) / 100
-    below, above = (
-        np.take_along_axis(ordered, side(position).astype(int), 0) for side in (np.floor, np.ceil)
-    )
-    return np.where(known >= FEWEST_FOR_A_BOX, below + (above - below) * (position % 1), np.nan)
 
 
 def _with_outcome(development: Cohort, settings: Harmonising) -> Evidence:

@@ -86,6 +86,9 @@ class _Refit(NamedTuple):
 def run(cohort: Cohort, settings: LassoSettings, progress: Progress) -> LassoResult:
     study, recipes = Study.of(cohort, settings), _recipes(cohort, settings)
     builder, samples = Builder(settings, study.patients), range(settings.bootstraps)
+    if not builder.training.candidates(recipes[0].predictors).variables:
+        raise InputError(f"No candidate variable varies enough to fit a LASSO. {' '.join(study.notes)}")
+    recipes = [recipe for recipe in recipes if builder.training.candidates(recipe.predictors).variables]
     share = 0.49 if settings.as_published else 0.98
     models = list(
         progress.map(partial(_on_everyone, builder), recipes, "Fitting on all patients", 0.02, local=True)
@@ -123,10 +126,6 @@ def _recipes(cohort: Cohort, settings: LassoSettings) -> list[Recipe]:
 
 def _on_everyone(builder: Builder, recipe: Recipe) -> SparseModel:
     design, events = builder.training.candidates(recipe.predictors), builder.training.events
-    if not design.variables:
-        raise InputError(
-            "No candidate variable varies enough to fit a LASSO. Check the roles and the feature filter."
-        )
     lasso = Lasso(
         recipe.seed, max_correlation=recipe.lasso_correlation, one_se=recipe.one_se, whole_path=True
     )

@@ -9,6 +9,7 @@ from radiomics_core.pipeline.recipe import (
     MODEL_PREDICTORS,
     PREDICTORS,
     Harmonising,
+    Matching,
     Modelling,
     Penalising,
     Preparation,
@@ -154,6 +155,30 @@ class CompareSettings(Modelling, Publishing):
         if not (self.models and self.predictors):
             raise ValueError("Choose at least one model and one set of predictors.")
         return self
+
+
+class FitSettings(Modelling, Predicting):
+    model: str = setting("logistic", "Model", "The classifier.", choices=MODELS.labels)
+    outer_folds: int = setting(
+        10, "Held-out folds", "They give the held-out AUC, the calibration and the cut-off.", bounds=(2, 20)
+    )
+
+
+class ApplySettings(Matching):
+    models: tuple[str, ...]  # the text of each model file
+
+
+class Validating(Matching, Seeded):
+    subgroup: str | None = setting(
+        None, "Subgroups", "A column, such as histology, for separate ROC curves. By default the scanner."
+    )
+    keep_overlap: bool = setting(
+        False, "Keep development patients", "Keep patients who seem to have been in the development cohort."
+    )
+
+
+class ValidateSettings(Validating, ApplySettings):
+    pass
 
 
 class OutcomesSettings(CompareSettings, Bootstrapping):

@@ -1,26 +1,28 @@
 """The commands that run one analysis on a cohort."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from radiomics_core.analyses import ANALYSES, settings
 from radiomics_core.cli.framework import Files, command
-from radiomics_core.cli.output import Running, check_writable, console, print_result, progress_bar
+from radiomics_core.cli.output import Running, check_writable, print_notes, print_result, progress_bar
 from radiomics_core.cohort.spec import CohortSpec
 from radiomics_core.settings import Settings
 
 if TYPE_CHECKING:
-    from radiomics_core.analyses.result import Result
+    from radiomics_core.cohort.cohort import Cohort
 
 
-def analyse(name: str, files: list[Path], spec: CohortSpec, chosen: Settings, running: Running) -> "Result":
+def analyse(name: str, files: list[Path], spec: CohortSpec, chosen: Settings, running: Running) -> Any:
     from radiomics_core.cohort.load import load_cohort
 
-    cohort = load_cohort(files, spec)
-    for note in cohort.notes:
-        console(stderr=True).print(f"Note: {note}", soft_wrap=True)
+    return analyse_cohort(name, load_cohort(files, spec), chosen, running)
+
+
+def analyse_cohort(name: str, cohort: "Cohort", chosen: Settings, running: Running) -> Any:
+    print_notes(cohort.notes)
     with progress_bar(running) as progress:
         return ANALYSES[name].run(cohort, chosen, progress)
 
@@ -34,12 +36,11 @@ def harmonise(
     out: Annotated[Path | None, typer.Option(help="Write the harmonised table to this CSV file.")] = None,
 ) -> None:
     """Remove scanner effects, and count the features that still differ by scanner."""
-    from radiomics_core.analyses.harmonise import HarmoniseResult
     from radiomics_core.tables import to_csv
 
     check_writable(out, *files)
     result = analyse("harmonise", files, spec, chosen, running)
-    if out and isinstance(result, HarmoniseResult):
+    if out:
         out.write_bytes(to_csv(result.table()))
     print_result(result, running)
 

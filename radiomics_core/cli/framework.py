@@ -3,8 +3,7 @@
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from types import NoneType, UnionType
-from typing import Annotated, Any, get_args, get_origin
+from typing import Annotated, Any
 
 import typer
 
@@ -54,15 +53,8 @@ def command(name: str | None = None, flags: dict[str, str] | None = None) -> Cal
     return register
 
 
-def _kind(group: type[Settings], field: str) -> Any:
-    kind = group.model_fields[field].annotation
-    if isinstance(kind, UnionType):
-        kind = next(member for member in get_args(kind) if member is not NoneType)
-    return get_origin(kind) or kind
-
-
 def _option(group: type[Settings], field: str, extra_flag: str | None) -> inspect.Parameter:
-    control, kind, default = group.controls()[field], _kind(group, field), group.model_fields[field].default
+    control, kind, default = group.controls()[field], group.kind_of(field), group.model_fields[field].default
     flag = "--json" if field == "as_json" else "--" + field.replace("_", "-")  # pydantic reserves `json`
     if kind is bool and default is not False:
         flag = f"{flag}/--no-{flag[2:]}"
@@ -89,7 +81,7 @@ def _panel(group: type[Settings], field: str) -> str:
 
 
 def _parsed(group: type[Settings], field: str, value: Any) -> Any:
-    kind = _kind(group, field)
+    kind = group.kind_of(field)
     if value is None or kind not in (tuple, dict):
         return value
     if kind is tuple:

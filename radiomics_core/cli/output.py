@@ -3,7 +3,7 @@
 import json
 import math
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -67,6 +67,11 @@ def print_result(result: "Result", running: Running) -> None:
         print_view(view_of(result))
 
 
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        console(stderr=True).print(f"Note: {note}", soft_wrap=True)
+
+
 def print_json(summary: dict[str, Any]) -> None:
     print(json.dumps(_strict(summary), indent=2))
 
@@ -103,9 +108,9 @@ def check_writable(out: Path | None, *inputs: Path) -> None:
     if out is None:
         return
     if out.is_dir() or not out.absolute().parent.is_dir():
-        raise InputError(f"Cannot write {out}: give --out a file name in a folder that exists.")
+        raise InputError(f"Cannot write {out}: give a file name in a folder that exists.")
     if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
-        raise InputError(f"--out would overwrite the input file {out}. Choose another name.")
+        raise InputError(f"That would overwrite the input file {out}. Choose another name.")
 
 
 def _strict(value: Any) -> Any:

@@ -33,6 +33,12 @@ def resampled_mean(values: Floats, validation_ratio: float) -> Estimate:
     )
 
 
+def normal_estimate(value: float, error: float) -> Estimate:
+    margin = float(special.ndtri(0.975)) * error
+    p_value = float(2 * special.ndtr(-abs(value) / error)) if error > 0 else float(value == 0)
+    return Estimate(value, value - margin, value + margin, p_value)
+
+
 def adjusted(p_values: Sequence[float] | Floats, method: str = "holm") -> Floats:
     """`method` is statsmodels' name for the adjustment."""
     from statsmodels.stats.multitest import multipletests

@@ -4,7 +4,7 @@ import numpy as np
 from plotly import graph_objects as go
 
 from radiomics_core.analyses.harmonise import HarmoniseResult
-from radiomics_core.figures.style import colour, figure, label
+from radiomics_core.figures.style import colour, figure, label, percentile_box
 
 _GAP = 0.07
 
@@ -18,16 +18,13 @@ def boxplots(result: HarmoniseResult, feature: str, methods: list[str]) -> go.Fi
         for scanner, box in zip(evidence.scanners, evidence.boxes[:, :, index], strict=True):
             if np.isnan(box).any():
                 continue
-            percentiles = dict(
-                zip(["lowerfence", "q1", "median", "q3", "upperfence"], box[:, None], strict=True)
-            )
             place = {
                 "x": [label(scanner)],
                 "xaxis": f"x{suffix}",
                 "yaxis": f"y{suffix}",
                 "showlegend": panel == 0,
             }
-            traces.append({"type": "box"} | _scanner_style(result, scanner) | place | percentiles)
+            traces.append(percentile_box(box) | _scanner_style(result, scanner) | place)
         axes[f"xaxis{suffix}"] = {
             "domain": [panel * width, min(1, (panel + 1) * width - _GAP)],
             "anchor": f"y{suffix}",

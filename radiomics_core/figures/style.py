@@ -106,3 +106,8 @@ def named_rows(names: Sequence[str], longest: int = 42) -> dict[str, Any]:
     short = [name if len(name) <= longest else f"{name[:12]}…{name[13 - longest :]}" for name in names]
     ticks = {"tickvals": list(range(len(names))), "ticktext": [label(name) for name in short]}
     return ticks | {"range": [len(names) - 0.5, -0.5], "showgrid": False}
+
+
+def percentile_box(percentiles: Any) -> dict[str, Any]:
+    parts = zip(["lowerfence", "q1", "median", "q3", "upperfence"], percentiles, strict=True)
+    return {"type": "box"} | {part: [value] for part, value in parts}

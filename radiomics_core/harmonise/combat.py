@@ -15,6 +15,7 @@ class ComBat(Harmoniser):
     description = "harmonised with parametric ComBat"
     min_patients = 20
     takes_covariates = True
+    borrows_across_features = True
 
     def fit_pooled(self, scans: Scans) -> tuple[Floats, Floats]:
         self.slopes_ = _within_scanner_slopes(scans)

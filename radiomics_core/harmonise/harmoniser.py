@@ -43,6 +43,8 @@ class Harmoniser(Step, ABC):
     min_patients: ClassVar[int] = 8
     takes_covariates: ClassVar[bool] = False  # and a reference scanner
     depends_on_scanner: ClassVar[bool] = True
+    # One feature's estimate depends on the others, so registering a scanner needs them all.
+    borrows_across_features: ClassVar[bool] = False
 
     def __init__(self, reference: str | None = None) -> None:
         self.reference = reference

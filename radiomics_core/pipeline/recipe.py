@@ -137,3 +137,14 @@ class Recipe(Modelling):
         "Combined is the clinical variables, tumour volume and the radiomic features.",
         choices=PREDICTORS,
     )
+
+
+class Matching(Settings):
+    topic: ClassVar[str] = "Matching the model to the table"
+
+    column: dict[str, str] = setting(
+        {}, "Columns", "VARIABLE=COLUMN: the column that holds a variable of the model."
+    )
+    scanner_name: str | None = setting(
+        None, "One scanner for all", "If the table has no scanner column: the scanner of all its patients."
+    )

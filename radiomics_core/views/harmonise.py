@@ -4,7 +4,8 @@ from functools import partial
 
 import pandas as pd
 
-from radiomics_core.analyses.harmonise import FEWEST_FOR_A_BOX, HarmoniseResult
+from radiomics_core.analyses.harmonise import HarmoniseResult
+from radiomics_core.evaluation.boxes import FEWEST_FOR_A_BOX
 from radiomics_core.figures import harmonisation as figures
 from radiomics_core.views import wording
 from radiomics_core.views.blocks import Block, Chart, Table, Verdict, View

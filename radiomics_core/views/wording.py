@@ -21,6 +21,9 @@ PUBLISHED_HELP = (
 )
 
 
+RESEARCH_ONLY = "For research only: this is not a medical device, and no basis for a patient's care."
+
+
 def number(value: float | None, decimals: int = 2) -> str:
     return "not defined" if value is None or not math.isfinite(value) else f"{value:.{decimals}f}"
 

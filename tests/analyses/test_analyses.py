@@ -49,7 +49,9 @@ class TestEveryAnalysis:
 
         progress = Watching()
         quick_result(name, make_cohort(), progress)
-        assert progress.fraction == pytest.approx(0 if name in ("harmonise", "screen") else 1, abs=0.1)
+        assert progress.fraction == pytest.approx(
+            0 if name in ("harmonise", "screen", "baseline") else 1, abs=0.1
+        )
 
 
 @pytest.mark.parametrize("name", ["select", "selectors", "lasso", "compare", "outcomes"])

@@ -131,7 +131,9 @@ class TestComBatOptions:
         cohort = make_cohort()
         gappy = with_columns(cohort, age=cohort.table.age.mask(cohort.table.index == 3))
         result = harmonised(gappy, method, covariates=("age",))
-        np.testing.assert_allclose(result, harmonised(cohort, method, covariates=("age",)), atol=0.6)
+        change = (result - harmonised(cohort, method, covariates=("age",))).abs()
+        assert change.notna().all(axis=None)
+        assert change.mean(axis=None) < 0.03
 
     def test_unknown_reference_scanner_is_named(self, method):
         with pytest.raises(InputError, match=r"s9 is not a scanner.*s0, s1"):

@@ -97,7 +97,7 @@ def test_forward_selection_equals_scikit_learn():
 def test_backward_elimination_equals_r(shared):
     reference = json.loads((shared / "reference/values.json").read_text())["backward"]
     cohort = api.load(
-        shared / "data/cohorts/head_neck_opc_hn1_ct.csv", outcome="death_3y", external="split=external"
+        shared / "data/cohorts/head_neck_opc_hn1_ct.csv", outcome="death_3y", external={"split": "external"}
     )
     names = list(reference["univariable_p"])
     cohort = with_roles(cohort, clinical=tuple(names[:2]), radiomic=tuple(names[2:]), volume=None)

@@ -1,0 +1,118 @@
+"""Fit a pipeline on all development patients, and freeze it."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from radiomics_core.analyses.result import Result
+from radiomics_core.analyses.settings import FitSettings
+from radiomics_core.analyses.study import Study
+from radiomics_core.arrays import Bools
+from radiomics_core.cohort.cohort import Cohort
+from radiomics_core.errors import InputError
+from radiomics_core.evaluation.performance import Performance
+from radiomics_core.models import MODELS
+from radiomics_core.models.logistic import Logistic
+from radiomics_core.pipeline import resampling
+from radiomics_core.pipeline.builder import Builder, ModelStage
+from radiomics_core.pipeline.cost import fitting_seconds
+from radiomics_core.pipeline.frozen.freezing import freeze
+from radiomics_core.pipeline.frozen.model import Development, RiskModel
+from radiomics_core.pipeline.predictors import resolve_predictors
+from radiomics_core.pipeline.recipe import PREDICTORS, Recipe
+from radiomics_core.pipeline.terms import Term, terms_of
+from radiomics_core.progress import Progress
+
+
+class FitResult(Result):
+    settings: FitSettings
+    model: RiskModel
+    held_out: Performance
+    selection_frequency: dict[str, float]
+    terms: list[Term]  # of a model that gives log-odds
+    # Each term's 95% interval and p-value, only if its variables were fixed in advance.
+    intervals: list[tuple[float, float, float]]
+
+    def summary(self) -> dict[str, Any]:
+        return super().summary() | {
+            "model": self.settings.model,
+            "selected": [item.name for item in self.model.inputs],
+            "coefficients": {term.column: term.coefficient for term in self.terms},
+            "held_out_auc": self.held_out.held_out().value,
+            "cutoff": self.model.cutoff,
+            "holds_patient_values": self.model.holds_patient_values,
+        }
+
+
+def run(cohort: Cohort, settings: FitSettings, progress: Progress) -> FitResult:
+    study, recipe = Study.of(cohort, settings), _recipe(cohort, settings)
+    builder = Builder(recipe, study.patients)
+    if not builder.training.candidates(recipe.predictors).variables:
+        raise InputError(f"No candidate variable varies enough to fit a model. {' '.join(study.notes)}")
+    folds = resampling.k_folds(study.patients, settings.outer_folds, settings.seed)
+    share = 1 / (len(folds) + 1)
+    (stage,) = progress.map(builder.fit, [recipe], "Fitting on all patients", share, local=True)
+    refit = partial(resampling.run_split, study.patients, [recipe])
+    trials = [only for (only,) in progress.map(refit, folds, "Repeating it without each fold", 1 - share)]
+    scores = np.full(len(study.patients), np.nan)
+    for fold, trial in zip(folds, trials, strict=True):
+        # A fold with no variable gives the event rate, which is not on the model's scale.
+        scores[fold.validation] = trial.scores if trial.variables else np.nan
+    held_out, events = resampling.performance_of(trials, folds), study.patients.events
+    development = Development(
+        patients=len(events),
+        events=int(events.sum()),
+        auc=held_out.held_out().value,
+        roc=held_out.roc.tolist(),
+        synthetic=cohort.synthetic,
+    )
+    name = f"{MODELS.labels[recipe.model]} ({PREDICTORS[recipe.predictors].lower()})"
+    terms = terms_of(stage.model, stage.training, recipe) if stage.model.gives_log_odds else []
+    warnings = resampling.counted_warnings([trial.warnings for trial in trials], "folds")
+    return FitResult(
+        population=study.population,
+        notes=study.notes + stage.warnings() + warnings + resampling.unscored_note(held_out, "folds"),
+        settings=settings,
+        model=freeze(name, cohort, study.cohort, recipe, builder, stage, scores, development),
+        held_out=held_out,
+        selection_frequency=resampling.selection_frequency([trial.variables for trial in trials]),
+        terms=terms,
+        intervals=_intervals(stage, events, terms) if _fixed_in_advance(recipe) else [],
+    )
+
+
+def estimate_seconds(cohort: Cohort, settings: FitSettings) -> float:
+    return (
+        fitting_seconds(Study.of(cohort, settings).patients, [_recipe(cohort, settings)])
+        * settings.outer_folds
+    )
+
+
+def smaller(settings: FitSettings, factor: float) -> FitSettings:
+    return settings.shortened(factor) if settings.selector == "csa" else settings.replace(outer_folds=3)
+
+
+def _recipe(cohort: Cohort, settings: FitSettings) -> Recipe:
+    return settings.part(Recipe, predictors=resolve_predictors(cohort.roles, settings.predictors))
+
+
+def _fixed_in_advance(recipe: Recipe) -> bool:
+    selector = recipe.selector_for(recipe.model)
+    return selector == "none" or (selector == "screen" and recipe.predictors not in ("radiomic", "combined"))
+
+
+def _intervals(stage: ModelStage, events: Bools, terms: list[Term]) -> list[tuple[float, float, float]]:
+    """Only for a plain maximum-likelihood fit in which every column has an estimate."""
+    model, values = stage.model, stage.training.values
+    if not isinstance(model, Logistic) or model.warnings() or len(terms) != values.shape[1]:
+        return []
+    from statsmodels.discrete.discrete_model import Logit
+
+    standard = np.column_stack([np.ones(len(values)), (values - values.mean(0)) / values.std(0)])
+    if np.linalg.matrix_rank(standard) < standard.shape[1]:
+        return []
+    fit = Logit(events.astype(float), standard).fit(disp=False, maxiter=100)
+    to_units = np.array([term.coefficient for term in terms]) / fit.params[1:]
+    low, high = fit.conf_int()[1:].T * to_units
+    return list(zip(low.tolist(), high.tolist(), fit.pvalues[1:].tolist(), strict=True))

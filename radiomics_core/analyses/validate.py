@@ -1,0 +1,275 @@
+"""Does a frozen or a published model hold on other patients? Nothing is refitted for the headline."""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from radiomics_core.analyses.result import Population, Result
+from radiomics_core.analyses.settings import ValidateSettings
+from radiomics_core.arrays import Bools, Floats
+from radiomics_core.cohort.cohort import UNKNOWN, Cohort
+from radiomics_core.errors import InputError
+from radiomics_core.evaluation.appraisal import Appraisal
+from radiomics_core.evaluation.baseline import Characteristic, compare_groups
+from radiomics_core.evaluation.differences import Estimate, adjusted
+from radiomics_core.evaluation.discrimination import auc_difference, auc_with_interval, roc
+from radiomics_core.evaluation.splits import random_stream, stratified_folds
+from radiomics_core.pipeline.frozen import updating
+from radiomics_core.pipeline.frozen.file import from_text
+from radiomics_core.pipeline.frozen.matching import as_text, column_for, match
+from radiomics_core.pipeline.frozen.model import Development, RiskModel
+from radiomics_core.pipeline.frozen.overlap import Fingerprints
+from radiomics_core.progress import Progress
+from radiomics_core.records import Array, Record
+
+FEWEST_OF_EACH_OUTCOME = 2
+MOST_SUBGROUPS = 12
+RECALIBRATION_FOLDS = 10
+
+
+class Subgroup(Record):
+    name: str
+    patients: int
+    events: int
+    auc: Estimate
+    roc: Array
+
+
+class Validated(Record):
+    name: str
+    cutoff: float | None
+    development: Development | None
+    frozen: Appraisal  # a new scanner takes the pooled development statistics
+    registered: Appraisal | None  # new scanners registered on these patients' features
+    subgroups: list[Subgroup]
+    recalibrated_brier: float  # cross-validated
+    updated: RiskModel
+
+
+class ValidateResult(Result):
+    settings: ValidateSettings
+    models: list[Validated]
+    differences: list[tuple[int, int, Estimate]]  # DeLong's, with Holm's p-values
+    subgroup_column: str | None
+    characteristics: list[Characteristic]  # development, then validation
+    model_inputs: list[str]
+    shift_is_approximate: bool
+    overlapping_ids: list[str]
+    overlap_was_scored: bool
+
+    def summary(self) -> dict[str, Any]:
+        rows = [
+            {"model": model.name, "cutoff": model.cutoff, **model.frozen.summary()}
+            | {"registered": model.registered and model.registered.summary()}
+            for model in self.models
+        ]
+        differences = [
+            {"first": rows[first]["model"], "second": rows[second]["model"], **gain._asdict()}
+            for first, second, gain in self.differences
+        ]
+        overlap = {
+            "also_in_development": len(self.overlapping_ids),
+            "overlap_was_scored": self.overlap_was_scored,
+        }
+        return super().summary() | rows[0] | overlap | {"models": rows, "differences": differences}
+
+
+def run(cohort: Cohort, settings: ValidateSettings, progress: Progress) -> ValidateResult:
+    models, outcome = _named_apart([from_text(text) for text in settings.models]), cohort.roles.outcome
+    if outcome is None or not models:
+        raise InputError(
+            "Validation needs a model, and patients with a known outcome. Name the outcome column."
+        )
+    scored = _scorable(
+        (cohort.external() if cohort.roles.external else cohort).with_known_outcome(), models, settings
+    )
+    seen_before, same_id = _overlap(scored, models, settings)
+    overlapping_ids = scored.ids[seen_before].tolist()
+    # If nobody else is left, the figures are shown for what they are: no validation.
+    if not (settings.keep_overlap or seen_before.all()):
+        scored = scored.exclude(seen_before, "Also in the development cohort")
+    events = outcome.events(scored.table) == 1
+    if min(events.sum(), (~events).sum()) < FEWEST_OF_EACH_OUTCOME:
+        reasons = "".join(f" {len(left.ids)} left out: {left.reason}." for left in scored.exclusions)
+        raise InputError(
+            f"Too few patients to validate on: {events.sum()} with the event ({outcome}) and {(~events).sum()} "
+            f"without.{reasons}"
+        )
+    notes = [f"{same_id} patients have a development patient's id but other features, and were kept."] * bool(
+        same_id
+    )
+    subgroups = _subgroup_column(scored, settings)
+    validated, log_odds = zip(
+        *(_validate(m, scored, events, subgroups, settings, notes) for m in models), strict=True
+    )
+    pairs = list(combinations(range(len(models)), 2))
+    gains = [auc_difference(log_odds[first], log_odds[second], events) for first, second in pairs]
+    p_values = adjusted([gain.p_value for gain in gains])
+    development = _development_patients(cohort, models, settings)
+    return ValidateResult(
+        population=Population.of(scored),
+        notes=list(dict.fromkeys(notes)),
+        settings=settings,
+        models=list(validated),
+        differences=[
+            (*pair, g._replace(p_value=p)) for pair, g, p in zip(pairs, gains, p_values, strict=True)
+        ],
+        subgroup_column=subgroups,
+        characteristics=_characteristics(development, scored, models, settings),
+        model_inputs=[item.name for model in models for item in model.inputs],
+        shift_is_approximate=development is None,
+        overlapping_ids=overlapping_ids,
+        overlap_was_scored=bool(scored.ids.isin(overlapping_ids).any()),
+    )
+
+
+def _named_apart(models: list[RiskModel]) -> list[RiskModel]:
+    names = [model.name for model in models]
+    return [
+        model.model_copy(update={"name": f"{model.name} {number}"}) if names.count(model.name) > 1 else model
+        for number, model in enumerate(models, 1)
+    ]
+
+
+def _scorable(cohort: Cohort, models: list[RiskModel], settings: ValidateSettings) -> Cohort:
+    """All models are scored on the same patients, so that they can be compared."""
+    ids = cohort.ids
+    for matched in [match(model, cohort, settings) for model in models]:
+        for reason, rows in matched.blocks.items():
+            cohort = cohort.exclude(cohort.ids.isin(ids[rows]).to_numpy(), reason)
+    return cohort
+
+
+def _overlap(cohort: Cohort, models: list[RiskModel], settings: ValidateSettings) -> tuple[Bools, int]:
+    seen_before, same_id = np.zeros((2, len(cohort)), bool)
+    for model in models:
+        values = match(model, cohort, settings).values
+        for fingerprints in model.fingerprints:
+            overlap = fingerprints.among(cohort.ids, values)
+            seen_before, same_id = seen_before | overlap.same_patient, same_id | overlap.same_id_only
+    return seen_before, int((same_id & ~seen_before).sum())
+
+
+def _validate(
+    model: RiskModel,
+    cohort: Cohort,
+    events: Bools,
+    subgroups: str | None,
+    settings: ValidateSettings,
+    notes: list[str],
+) -> tuple[Validated, Floats]:
+    matched = match(model, cohort, settings)
+    log_odds = model.log_odds(matched.values, matched.scanners)
+    notes += [f"For {rows.sum()} of {len(rows)} patients, {text}." for text, rows in matched.remarks.items()]
+    if model.outcome and model.outcome != cohort.roles.outcome:
+        notes.append(
+            f"{model.name} predicts that {model.outcome}; here the event is that {cohort.roles.outcome}."
+        )
+    registered, to_update, update_from = None, model, log_odds
+    if matched.new_scanner.any():
+        new = ", ".join(sorted(set(matched.scanners[matched.new_scanner])))
+        notes.append(f"New to {model.name}, and harmonised with its pooled development statistics: {new}.")
+        try:
+            to_update = updating.register_scanners(model, cohort, settings)
+        except InputError as reason:
+            notes.append(str(reason))
+        else:
+            update_from = to_update.log_odds(matched.values, matched.scanners)
+            registered = Appraisal.of(update_from, events, model.cutoff)
+    features = matched.values[[item.name for item in model.inputs if item.is_feature]]
+    learned_from = Fingerprints.of(cohort.ids, features, cohort.digest[:16])
+    validated = Validated(
+        name=model.name,
+        cutoff=model.cutoff,
+        development=model.development,
+        frozen=Appraisal.of(log_odds, events, model.cutoff),
+        registered=registered,
+        subgroups=_subgroups(as_text(cohort.table[subgroups]).fillna(UNKNOWN), log_odds, events)
+        if subgroups
+        else [],
+        recalibrated_brier=_recalibrated_brier(update_from, events, settings.seed),
+        updated=updating.recalibrated(to_update, *updating.recalibration(update_from, events), learned_from),
+    )
+    return validated, log_odds
+
+
+def _recalibrated_brier(log_odds: Floats, events: Bools, seed: int) -> float:
+    rows, rng = np.arange(len(events)), random_stream(seed, "recalibration folds")
+    folds, risks = stratified_folds(events, rows * 0, rows, RECALIBRATION_FOLDS, rng), np.empty(len(events))
+    for fold in np.unique(folds):
+        intercept, slope = updating.recalibration(log_odds[folds != fold], events[folds != fold])
+        risks[folds == fold] = expit(intercept + slope * log_odds[folds == fold])
+    return float(np.mean((risks - events) ** 2))
+
+
+def _subgroup_column(cohort: Cohort, settings: ValidateSettings) -> str | None:
+    if settings.subgroup is None:
+        return cohort.roles.scanner if 1 < cohort.scanners.nunique() <= MOST_SUBGROUPS else None
+    column = column_for(settings.subgroup, cohort.table, {})
+    if column is None or cohort.table[column].nunique() > MOST_SUBGROUPS:
+        raise InputError(f"{settings.subgroup} is not a column with at most {MOST_SUBGROUPS} levels.")
+    return column
+
+
+def _subgroups(levels: pd.Series, log_odds: Floats, events: Bools) -> list[Subgroup]:
+    members = {level: (levels == level).to_numpy() for level in sorted(set(levels))}
+    return [
+        Subgroup(
+            name=level,
+            patients=int(rows.sum()),
+            events=int(events[rows].sum()),
+            auc=auc_with_interval(log_odds[rows], events[rows]),
+            roc=roc(log_odds[rows], events[rows]),
+        )
+        for level, rows in members.items()
+        if min(events[rows].sum(), (~events[rows]).sum()) >= FEWEST_OF_EACH_OUTCOME
+    ]
+
+
+def _development_patients(
+    cohort: Cohort, models: list[RiskModel], settings: ValidateSettings
+) -> Cohort | None:
+    """The cohort's own development patients, if it has them and no model came from other ones."""
+    if cohort.roles.external is None:
+        return None
+    development = cohort.development().with_known_outcome()
+    fitted = [model for model in models if model.development]
+    if not fitted:
+        return development if len(development) else None
+    seen = [_overlap(development, [model], settings)[0] for model in fitted]
+    if all(
+        model.development and rows.sum() >= model.development.patients
+        for model, rows in zip(fitted, seen, strict=True)
+    ):
+        return development.exclude(~seen[0], "Not used by the model")
+    return None
+
+
+def _characteristics(
+    development: Cohort | None, cohort: Cohort, models: list[RiskModel], settings: ValidateSettings
+) -> list[Characteristic]:
+    """Without the development patients themselves, a model's summaries of them stand in."""
+    pairs: dict[str, tuple[pd.Series, pd.Series]] = {}
+    outcome = cohort.roles.outcome
+    assert outcome is not None
+
+    def labelled(events: Floats) -> pd.Series:
+        return pd.Series(np.where(events == 1, "event", "no event"))
+
+    if development:
+        pairs["Outcome"] = labelled(outcome.events(development.table)), labelled(outcome.events(cohort.table))
+        pairs |= {name: (development.table[name], cohort.table[name]) for name in cohort.roles.clinical}
+    for model in models:
+        if model.development and not development:
+            events = np.arange(model.development.patients) < model.development.events
+            pairs.setdefault("Outcome", (labelled(events * 1.0), labelled(outcome.events(cohort.table))))
+        values = match(model, cohort, settings).values
+        before = match(model, development, settings).values if development else None
+        for item in model.inputs:
+            pairs.setdefault(
+                item.name, (item.stand_ins() if before is None else before[item.name], values[item.name])
+            )
+    return [compare_groups(name, first, second) for name, (first, second) in pairs.items() if len(first)]

@@ -1,0 +1,129 @@
+"""The commands that make a model file, and those that use one."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from radiomics_core.analyses.settings import ApplySettings, FitSettings, ValidateSettings, Validating
+from radiomics_core.cli.analyses import analyse, analyse_cohort
+from radiomics_core.cli.framework import Files, command
+from radiomics_core.cli.output import Running, check_writable, console, print_notes, print_result
+from radiomics_core.cohort.spec import NONE, CohortSpec
+from radiomics_core.errors import InputError
+from radiomics_core.pipeline.recipe import Matching
+
+ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A model file.")]
+NewModelFile = Annotated[Path, typer.Option("--out", help="Write the model to this file.")]
+
+
+@command()
+def fit(files: Files, out: NewModelFile, chosen: FitSettings, spec: CohortSpec, running: Running) -> None:
+    """Fit a pipeline on all development patients, and save it as a model file."""
+    from radiomics_core import api
+    from radiomics_core.views.fit import PATIENT_VALUES
+
+    check_writable(out, *files)
+    result = analyse("fit", files, spec, chosen, running)
+    print_notes([PATIENT_VALUES] * result.model.holds_patient_values)
+    api.save_model(result.model.model_copy(update={"name": out.stem}), out)
+    print_result(result, running)
+
+
+@command()
+def formula(
+    out: NewModelFile,
+    intercept: Annotated[float, typer.Option(help="The constant of the formula, in log-odds.")],
+    term: Annotated[
+        list[str], typer.Option(help="VARIABLE=COEFFICIENT, or VARIABLE:LEVEL=COEFFICIENT. Repeat it.")
+    ],
+    rescale: Annotated[list[str] | None, typer.Option(help="VARIABLE=MINIMUM..MAXIMUM. Repeat it.")] = None,
+    cutoff: Annotated[float | None, typer.Option(help="The risk from which the event is predicted.")] = None,
+) -> None:
+    """Save a published logistic formula as a model file."""
+    from radiomics_core import api
+
+    check_writable(out)
+    ranges = {
+        name: limits.partition("..")[::2]
+        for name, _, limits in (text.rpartition("=") for text in rescale or [])
+    }
+    terms = []
+    for name, _, coefficient in (text.rpartition("=") for text in term):
+        variable, _, level = name.partition(":")
+        limits = dict(zip(["minimum", "maximum"], ranges.pop(variable, ()), strict=False))
+        terms.append({"variable": variable, "level": level or None, "coefficient": coefficient} | limits)
+    if ranges:
+        raise InputError(f"--rescale names {next(iter(ranges))!r}, which is in no --term.")
+    api.save_model(api.formula(out.stem, intercept, terms, cutoff), out)
+
+
+@command()
+def validate(
+    model: ModelFile,
+    files: Files,
+    chosen: Validating,
+    spec: CohortSpec,
+    running: Running,
+    also: Annotated[
+        list[Path] | None, typer.Option(help="Another model file, to validate beside it.")
+    ] = None,
+    recalibrated: Annotated[
+        Path | None, typer.Option(help="Write the model, recalibrated here, to this file.")
+    ] = None,
+) -> None:
+    """Test whether a model holds on other patients."""
+    from radiomics_core import api
+    from radiomics_core.pipeline.frozen.file import to_text
+    from radiomics_core.pipeline.frozen.reading import read_for
+    from radiomics_core.views.validate import recalibration_sentence
+
+    check_writable(recalibrated, model, *files, *also or [])
+    models = [api.load_model(path) for path in [model, *(also or [])]]
+    settings = chosen.part(ValidateSettings, models=[to_text(model) for model in models])
+    result = analyse_cohort("validate", read_for(models, files, spec), settings, running)
+    if recalibrated:
+        api.save_model(result.models[0].updated, recalibrated)
+        print_notes([recalibration_sentence(result.models[0])])
+    print_result(result, running)
+
+
+@command()
+def predict(
+    model: ModelFile,
+    files: Files,
+    matching: Matching,
+    spec: CohortSpec,
+    running: Running,
+    out: Annotated[Path | None, typer.Option(help="Write the ids and risks to this CSV file.")] = None,
+) -> None:
+    """Give each patient's risk. For research only."""
+    from radiomics_core import api
+    from radiomics_core.pipeline.frozen.file import to_text
+    from radiomics_core.pipeline.frozen.reading import read_for
+    from radiomics_core.tables import to_csv
+
+    check_writable(out, model, *files)
+    loaded = api.load_model(model)
+    cohort = read_for([loaded], files, spec.replace(outcome=NONE))
+    result = analyse_cohort(
+        "predict", cohort, matching.part(ApplySettings, models=[to_text(loaded)]), running
+    )
+    if not result.summary()["scored"]:
+        raise InputError(" ".join(result.notes))
+    if out:
+        out.write_bytes(to_csv(result.table()))
+    print_result(result, running)
+
+
+@command()
+def register(model: ModelFile, files: Files, out: NewModelFile, matching: Matching, spec: CohortSpec) -> None:
+    """Add new scanners to a model, each from the features of at least 30 typical patients."""
+    from radiomics_core import api
+    from radiomics_core.pipeline.frozen.reading import read_for
+
+    check_writable(out, *files)
+    loaded = api.load_model(model)
+    extended = api.register(loaded, read_for([loaded], files, spec.replace(outcome=NONE)), **dict(matching))
+    api.save_model(extended, out)
+    console().print(f"Registered: {', '.join(extended.scanners[len(loaded.scanners) :])}")

@@ -1,0 +1,58 @@
+"""Two groups of patients, variable by variable."""
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from radiomics_core.cohort.cohort import UNKNOWN
+from radiomics_core.evaluation.boxes import percentile_boxes
+from radiomics_core.records import Record
+
+
+class Characteristic(Record):
+    """`rows` hold a level (or what is shown of a number) and its text for each group."""
+
+    name: str
+    rows: list[tuple[str, str, str]]
+    p_value: float | None
+    boxes: list[list[float]] = []  # a number's percentiles in each group
+
+
+def compare_groups(name: str, first: pd.Series, second: pd.Series) -> Characteristic:
+    """Mann-Whitney for a number. For a category chi-square (with Yates), or Fisher for a small 2 x 2 table."""
+    if first.dtype == float:
+        return _compare_numbers(name, first, second)
+    groups = [group.astype("str").fillna(UNKNOWN) for group in (first, second)]
+    counts = pd.concat([group.value_counts() for group in groups], axis=1).fillna(0).astype(int).sort_index()
+    rows = [
+        (str(level), _share(one, len(first)), _share(other, len(second)))
+        for level, (one, other) in counts.iterrows()
+    ]
+    return Characteristic(name=name, rows=rows, p_value=category_p_value(counts.to_numpy()))
+
+
+def category_p_value(counts: np.ndarray) -> float | None:
+    if len(counts) < 2 or not counts.sum(0).all():
+        return None
+    test = stats.chi2_contingency(counts)
+    if counts.shape == (2, 2) and test.expected_freq.min() < 5:
+        test = stats.fisher_exact(counts)
+    return float(test.pvalue)
+
+
+def _compare_numbers(name: str, first: pd.Series, second: pd.Series) -> Characteristic:
+    known = [group.dropna().to_numpy() for group in (first, second)]
+    boxes = [percentile_boxes(values[:, None])[:, 0] for values in known]
+    texts = ["too few" if np.isnan(box[2]) else f"{box[2]:.4g} [{box[1]:.4g}, {box[3]:.4g}]" for box in boxes]
+    rows = [("median [IQR]", texts[0], texts[1])]
+    if first.isna().any() or second.isna().any():
+        rows.append(
+            ("missing", _share(first.isna().sum(), len(first)), _share(second.isna().sum(), len(second)))
+        )
+    testable = all(map(len, known)) and np.ptp(np.concatenate(known)) > 0
+    p_value = float(stats.mannwhitneyu(*known).pvalue) if testable else None
+    return Characteristic(name=name, rows=rows, p_value=p_value, boxes=[box.tolist() for box in boxes])
+
+
+def _share(count: int, total: int) -> str:
+    return f"{count} ({count / max(total, 1):.0%})"

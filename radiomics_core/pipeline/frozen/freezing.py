@@ -1,0 +1,84 @@
+"""From a pipeline fitted on all development patients to a RiskModel."""
+
+import numpy as np
+from scipy.special import expit
+
+from radiomics_core.arrays import Bools, Floats
+from radiomics_core.cohort.cohort import Cohort
+from radiomics_core.models.logistic import Logistic, fit_logistic
+from radiomics_core.pipeline.builder import Builder, ModelStage
+from radiomics_core.pipeline.eligibility import POOLED
+from radiomics_core.pipeline.frozen.fitted import FittedPipeline
+from radiomics_core.pipeline.frozen.inputs import Input
+from radiomics_core.pipeline.frozen.model import Development, RiskModel
+from radiomics_core.pipeline.frozen.overlap import Fingerprints
+from radiomics_core.pipeline.recipe import Recipe
+from radiomics_core.solvers.thresholds import best_cutoff
+
+
+def freeze(
+    name: str,
+    whole: Cohort,
+    cohort: Cohort,
+    recipe: Recipe,
+    builder: Builder,
+    stage: ModelStage,
+    held_out_scores: Floats,
+    development: Development,
+) -> RiskModel:
+    """`cohort` is `whole` after exclusions. `held_out_scores` are cross-validated, or NaN where there is none."""
+    events, scores = builder.training.events, held_out_scores
+    if isinstance(stage.model, Logistic) or not stage.variables_used() or np.isnan(scores).all():
+        scores = stage.model.decision_function(stage.training.values)
+    events, scores = events[~np.isnan(scores)], scores[~np.isnan(scores)]
+    intercept, slope = (0.0, 1.0) if stage.model.gives_log_odds else _calibration(scores, events)
+    used = set(stage.variables_used())
+    harmonised = used & {v.name for v in stage.training.variables if v.kind == "radiomic"} - set(
+        recipe.exempt
+    )
+    needs_scanner = bool(harmonised) and builder.preparer.harmoniser.depends_on_scanner
+    inputs = _inputs(cohort, builder, used | set(recipe.covariates if needs_scanner else ()))
+    features = cohort.table[[item.name for item in inputs if item.is_feature]]
+    return RiskModel(
+        name=name,
+        scorer=FittedPipeline.of(recipe, builder, stage),
+        inputs=inputs,
+        outcome=cohort.roles.outcome,
+        scanner_column=cohort.roles.scanner if needs_scanner else None,
+        scanner_aliases=_scanner_aliases(whole, cohort),
+        calibration=(intercept, slope),
+        cutoff=best_cutoff(expit(intercept + slope * scores), events, recipe.min_sensitivity),
+        development=development,
+        fingerprints=[Fingerprints.of(cohort.ids, features, cohort.digest[:16])],
+    )
+
+
+def _calibration(scores: Floats, events: Bools) -> tuple[float, float]:
+    """Platt's logistic curve. Scores that held up no better than chance are flattened, never flipped."""
+    fit = fit_logistic(scores[:, None], events)
+    if fit.coefficients[0] > 0:
+        return float(fit.intercept), float(fit.coefficients[0])
+    slope = 1e-3 / max(float(scores.std()), 1e-12)
+    return float(fit_logistic(np.empty((len(events), 0)), events, slope * scores).intercept), slope
+
+
+def _inputs(cohort: Cohort, builder: Builder, names: set[str]) -> list[Input]:
+    variables = {variable.name: variable for variable in builder.preparer.variables if variable.name in names}
+    return [
+        Input(
+            name=name,
+            is_feature=variable.kind != "clinical",
+            levels=variable.levels or None,
+            aliases={
+                old: new for old, new in cohort.merged_levels.get(name, {}).items() if new in variable.levels
+            },
+        ).described_by(cohort.table[name])
+        for name, variable in variables.items()
+    ]
+
+
+def _scanner_aliases(whole: Cohort, cohort: Cohort) -> dict[str, str]:
+    was_pooled = whole.ids.isin(cohort.ids[cohort.scanners == POOLED])
+    pooled = dict.fromkeys(whole.scanners[was_pooled], POOLED)
+    merged = cohort.merged_levels.get(cohort.roles.scanner or "", {})
+    return pooled | {old: pooled.get(new, new) for old, new in merged.items()}

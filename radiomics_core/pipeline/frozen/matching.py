@@ -1,0 +1,168 @@
+"""Finds a model's inputs in another table, by name, and says what does not fit. Each patient is judged alone."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from radiomics_core.arrays import Bools
+from radiomics_core.cohort.cohort import UNKNOWN, Cohort
+from radiomics_core.errors import InputError
+from radiomics_core.pipeline.frozen.inputs import Input
+from radiomics_core.pipeline.frozen.model import RiskModel
+from radiomics_core.pipeline.recipe import Matching
+
+FAR_OUTSIDE = 0.5  # of the development range's width
+
+
+@dataclass
+class Matched:
+    """`blocks` keep a patient from getting a risk; `remarks` do not. Both map a message to its patients."""
+
+    values: pd.DataFrame
+    scanners: pd.Series
+    new_scanner: Bools
+    blocks: dict[str, Bools] = field(default_factory=dict)
+    remarks: dict[str, Bools] = field(default_factory=dict)
+
+    @property
+    def usable(self) -> Bools:
+        return ~np.any([np.zeros(len(self.scanners), bool), *self.blocks.values()], axis=0)
+
+
+def column_for(name: str, table: pd.DataFrame, columns: Mapping[str, str]) -> str | None:
+    """The user's mapping, then the name itself, then the name in other case or spacing."""
+    wanted = columns.get(name, name)
+    return (
+        wanted if wanted in table else next((own for own in table if _folded(own) == _folded(wanted)), None)
+    )
+
+
+def missing_columns(model: RiskModel, table: pd.DataFrame, columns: Mapping[str, str]) -> list[str]:
+    return [item.name for item in model.inputs if column_for(item.name, table, columns) is None]
+
+
+def match(model: RiskModel, cohort: Cohort, settings: Matching) -> Matched:
+    table = cohort.table
+    if missing := missing_columns(model, table, settings.column):
+        raise InputError(
+            f"The model {model.name} needs columns that this table lacks: {_listed(missing)}. "
+            "Add them, or say which columns hold them (--column VARIABLE=COLUMN)."
+        )
+    scanners = _scanners(model, cohort, settings)
+    new_scanner = ~scanners.isin(model.scanners).to_numpy() & (model.scanner_column is not None)
+    matched = Matched(pd.DataFrame(), scanners, new_scanner)
+    values = {}
+    for item in model.inputs:
+        column = table[column_for(item.name, table, settings.column)]
+        values[item.name] = (_numbers if item.levels is None else _levels)(item, column, matched)
+        missing_value = column.isna().to_numpy()
+        if model.pipeline is None or UNKNOWN not in (item.levels or [UNKNOWN]):
+            _note(
+                matched.blocks, f"{item.name} is missing, and the model has no rule for that", missing_value
+            )
+        else:
+            _note(
+                matched.remarks, f"{item.name} is missing, and was filled in as in development", missing_value
+            )
+    matched.values = pd.DataFrame(values, index=table.index)
+    if model.inputs:
+        _note(
+            matched.blocks,
+            "Every value that the model needs is missing",
+            matched.values.isna().all(axis=1).to_numpy(),
+        )
+    return matched
+
+
+def all_features(model: RiskModel, cohort: Cohort, matched: Matched, settings: Matching) -> pd.DataFrame:
+    """The matched inputs, and whichever of the pipeline's other features the table has."""
+    names = model.pipeline.preparer.features_ if model.pipeline else []
+    found = {name: settings.column.get(name, name) for name in names if name not in matched.values}
+    others = {
+        name: _as_numbers(cohort.table[column]) for name, column in found.items() if column in cohort.table
+    }
+    return pd.concat([matched.values, pd.DataFrame(others, index=cohort.table.index)], axis=1)
+
+
+def as_text(column: pd.Series) -> pd.Series:
+    """Codes read the same whether the file's column was taken for numbers or for text."""
+    return column.astype("str").str.replace(r"^(-?\d+)\.0$", r"\1", regex=True)
+
+
+def _scanners(model: RiskModel, cohort: Cohort, settings: Matching) -> pd.Series:
+    if model.scanner_column is None:
+        return pd.Series(next(iter(model.scanners), ""), index=cohort.table.index)
+    column = column_for(model.scanner_column, cohort.table, settings.column) or cohort.roles.scanner
+    if settings.scanner_name:
+        names = pd.Series(settings.scanner_name, index=cohort.table.index)
+    elif column:
+        names = as_text(cohort.table[column]).fillna(UNKNOWN)
+    else:
+        raise InputError(
+            f"The model {model.name} needs each patient's scanner, in a column {model.scanner_column}. "
+            f"Add it, or name the one scanner of all these patients (--scanner-name). It knows: {_listed(model.scanners)}."
+        )
+    return _respelt(names, model.scanners, model.scanner_aliases).fillna(names)
+
+
+def _levels(item: Input, column: pd.Series, matched: Matched) -> pd.Series:
+    assert item.levels is not None
+    given = as_text(column)
+    levels = _respelt(given, item.levels, item.aliases)
+    unseen = (levels.isna() & given.notna()).to_numpy()
+    named = _listed(sorted(set(given[unseen])))
+    if item.other_levels_are_reference:
+        _note(
+            matched.remarks,
+            f"{item.name} is {named}, which the formula does not list, so it is the reference",
+            unseen,
+        )
+        return levels.mask(unseen, item.levels[0])
+    _note(matched.blocks, f"{item.name} is {named}, and the model knows only {_listed(item.levels)}", unseen)
+    return levels
+
+
+def _numbers(item: Input, column: pd.Series, matched: Matched) -> pd.Series:
+    numbers = _as_numbers(column)
+    _note(matched.blocks, f"{item.name} is not a number", (numbers.isna() & column.notna()).to_numpy())
+    if item.limits:
+        low, high = item.limits
+        beyond = np.maximum(low - numbers, numbers - high).to_numpy()
+        far = beyond > FAR_OUTSIDE * (high - low)
+        _note(
+            matched.remarks,
+            f"{item.name} is far outside the development range, so the risk is unreliable",
+            far,
+        )
+        _note(matched.remarks, f"{item.name} is a little outside the development range", (beyond > 0) & ~far)
+    return numbers
+
+
+def _as_numbers(column: pd.Series) -> pd.Series:
+    numbers = (
+        column
+        if column.dtype == float
+        else pd.to_numeric(column.astype("str"), errors="coerce").astype(float)
+    )
+    return numbers.where(np.isfinite(numbers))
+
+
+def _respelt(given: pd.Series, known: Iterable[str], aliases: Mapping[str, str]) -> pd.Series:
+    spelling = {_folded(old): new for old, new in {**{name: name for name in known}, **aliases}.items()}
+    return given.map(lambda text: spelling.get(_folded(text)), na_action="ignore").astype("str")
+
+
+def _note(messages: dict[str, Bools], message: str, patients: Bools) -> None:
+    if patients.any():
+        messages[message] = patients
+
+
+def _folded(text: str) -> str:
+    return "".join(text.split()).casefold()
+
+
+def _listed(names: Iterable[str], most: int = 12) -> str:
+    names = list(names)
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

@@ -1,0 +1,48 @@
+"""Who was analysed."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from radiomics_core.analyses.baseline import BaselineResult
+from radiomics_core.evaluation.baseline import Characteristic
+from radiomics_core.views import wording
+from radiomics_core.views.blocks import Block, Table, Verdict, View
+
+TESTS = (
+    "p-values: Mann-Whitney for numbers; chi-square for categories, or Fisher's test for a small 2 x 2 table."
+)
+
+
+def view(result: BaselineResult) -> View:
+    population = result.population
+    events = population.events or 0
+    remaining = population.patients + sum(count for _, count in population.exclusions)
+    flow: list[list[object]] = [["In the files", "", remaining]]
+    for reason, count in population.exclusions:
+        remaining -= count
+        flow.append([reason, count, remaining])
+    verdict = (
+        f"{wording.counted(population.patients, 'patient')} were analysed. In {events}, {population.outcome}."
+    )
+    blocks: list[Block] = [
+        Verdict("Synthetic demo data: these are not real patients.", "caution")
+    ] * population.synthetic
+    blocks += [
+        Verdict(verdict),
+        Table("Patient flow", wording.frame(["Step", "Left out", "Remaining"], flow)),
+    ]
+    if result.characteristics:
+        groups = f"Event (n = {events})", f"No event (n = {population.patients - events})"
+        blocks.append(
+            Table("Baseline characteristics", characteristics_frame(result.characteristics, *groups), TESTS)
+        )
+    return View("Patients", blocks)
+
+
+def characteristics_frame(characteristics: Sequence[Characteristic], first: str, second: str) -> pd.DataFrame:
+    rows: list[list[object]] = []
+    for variable in characteristics:
+        p_value = "" if variable.p_value is None else wording.p_value(variable.p_value)
+        rows += [[variable.name * (not i), *row, p_value * (not i)] for i, row in enumerate(variable.rows)]
+    return wording.frame(["Variable", "Level or summary", first, second, "p"], rows)

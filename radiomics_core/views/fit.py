@@ -1,0 +1,83 @@
+"""A frozen model: how well it did, and what is in it."""
+
+import math
+from functools import partial
+
+import pandas as pd
+
+from radiomics_core.analyses.fit import FitResult
+from radiomics_core.evaluation.performance import SENSITIVITY, SPECIFICITY
+from radiomics_core.figures.explanation import nomogram_chart
+from radiomics_core.pipeline.frozen.explaining import nomogram
+from radiomics_core.pipeline.frozen.model import RiskModel
+from radiomics_core.views import wording
+from radiomics_core.views.blocks import Block, Chart, Fact, Facts, Table, Verdict, View
+
+PATIENT_VALUES = (
+    "This model holds values of development patients (an SVM's support vectors), without their ids. "
+    "Treat its file as patient data."
+)
+MOST_NOMOGRAM_LINES = 20
+
+
+def view(result: FitResult) -> View:
+    model, held_out = result.model, result.held_out
+    estimate = held_out.held_out()
+    verdict = (
+        f"{model.name} uses {wording.counted(len(model.inputs), 'variable')}. Built this way, it reaches a held-out "
+        f"AUC of {wording.with_interval(estimate)}."
+    )
+    facts = [
+        Fact(
+            "Held-out AUC",
+            wording.number(estimate.value),
+            wording.HELD_OUT_HELP + wording.auc_kind(result.population),
+        ),
+        Fact("Cut-off", f"{model.cutoff:.1%} risk", "At or above this risk, the model predicts the event."),
+        Fact("Held-out sensitivity", f"{held_out.held_out(SENSITIVITY).value:.0%}"),
+        Fact("Held-out specificity", f"{held_out.held_out(SPECIFICITY).value:.0%}"),
+    ]
+    blocks: list[Block] = [
+        Verdict(verdict, "good" if estimate.low > 0.5 else "caution"),
+        Facts(facts),
+        _variables(result),
+    ]
+    blocks += nomogram_blocks(model, next(iter(model.scanners), ""))
+    blocks += [Verdict(PATIENT_VALUES, "caution")] * model.holds_patient_values
+    return View("Frozen model", [*blocks, wording.notes(result, wording.RESEARCH_ONLY)])
+
+
+def nomogram_blocks(model: RiskModel, scanner: str) -> list[Block]:
+    scales = nomogram(model, scanner) if len(model.inputs) <= MOST_NOMOGRAM_LINES else None
+    caption = "Read each variable's points off the top line, add them up, and read the risk under the total."
+    caption += f" Feature values are as measured on {scanner}." if model.scanner_column else ""
+    return [Chart("Nomogram", partial(nomogram_chart, scales), caption)] if scales else []
+
+
+def _variables(result: FitResult) -> Table:
+    shares = {
+        item.name: f"{result.selection_frequency.get(item.name, 0):.0%}" for item in result.model.inputs
+    }
+    if not result.terms:
+        return Table(
+            "Variables", wording.frame(["Variable", "Chosen in folds"], [[*row] for row in shares.items()])
+        )
+    rows = [
+        {"Variable": term.variable, "Unit or level": term.unit, "Odds ratio": term.odds_ratio}
+        for term in result.terms
+    ]
+    if not result.intervals:
+        rows = [
+            row | {"Chosen in folds": shares[term.variable]}
+            for row, term in zip(rows, result.terms, strict=True)
+        ]
+        caption = (
+            "Intervals are given only for plain logistic regression on variables that were fixed in advance."
+        )
+        return Table("Variables", pd.DataFrame(rows), caption)
+    for row, (low, high, p_value) in zip(rows, result.intervals, strict=True):
+        row |= {
+            "95% interval": f"{math.exp(low):.4g} to {math.exp(min(high, 700)):.4g}",
+            "p": wording.p_value(p_value),
+        }
+    return Table("Variables", pd.DataFrame(rows), "Wald intervals: these variables were fixed in advance.")

@@ -1,0 +1,213 @@
+"""Does the model hold on other patients?"""
+
+import math
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from radiomics_core.analyses.validate import Validated, ValidateResult
+from radiomics_core.evaluation.appraisal import Appraisal
+from radiomics_core.evaluation.differences import Estimate
+from radiomics_core.figures import validation as figures
+from radiomics_core.figures.performance import roc_curves
+from radiomics_core.figures.style import colour
+from radiomics_core.views import wording
+from radiomics_core.views.baseline import TESTS, characteristics_frame
+from radiomics_core.views.blocks import Block, Chart, Notes, Table, Verdict, View
+
+PRECISE_FROM = 100
+MOST_SHIFT_BOXES = 10
+_RATES = {"sensitivity": "Sensitivity", "specificity": "Specificity", "ppv": "PPV", "npv": "NPV"}
+
+
+def view(result: ValidateResult) -> View:
+    models = result.models
+    curves = [(model.name, model.frozen.roc, colour(index), "solid") for index, model in enumerate(models)]
+    if len(models) == 1 and models[0].development:
+        curves.append(("In development (held out)", np.array(models[0].development.roc), colour(0), "dash"))
+    blocks: list[Block] = [
+        *_overlap(result),
+        *(verdict(model, result.overlap_was_scored) for model in models),
+        _figures_table(result),
+        Chart("ROC curve", partial(roc_curves, curves), half_width=True),
+        Chart(
+            "Calibration",
+            partial(figures.calibration_curves, models),
+            "Dots are groups of patients with similar risks.",
+            True,
+        ),
+        Chart(
+            "Decision curve",
+            partial(figures.decision_curves, models),
+            "A model helps where its line is above both grey ones.",
+            half_width=True,
+        ),
+        *(
+            Chart(f"Predicted risks: {model.name}", partial(figures.risk_histogram, model), half_width=True)
+            for model in models
+        ),
+        *_cross_tables(result),
+        *_differences(result),
+        *_subgroups(result),
+        *_shift(result),
+    ]
+    return View("Validation", [*blocks, wording.notes(result)])
+
+
+def verdict(model: Validated, on_own_patients: bool = False) -> Verdict:
+    appraisal = model.frozen
+    auc, level, slope = appraisal.auc, appraisal.calibration.in_the_large, appraisal.calibration.slope
+    separates = auc.low > 0.5
+    dropped = model.development is not None and auc.high < model.development.auc
+    ranking = "it separates the outcomes" if separates else "it is not shown to separate the outcomes"
+    ranking += ", but less well than in development" * (separates and dropped)
+    faults = ["too low"] * (level.low > 0) + ["too high"] * (level.high < 0)
+    faults += ["too extreme"] * (slope.high < 1) + ["too timid"] * (slope.low > 1)
+    risks = f"its risks are {' and '.join(faults)}" if faults else "its risks show no clear miscalibration"
+    holds = separates and not dropped and not faults
+    lead = "holds" if holds else "holds only in part" if separates else "is not shown to hold"
+    lead = "was not validated, only applied to its own patients" if on_own_patients else lead
+    imprecise = min(appraisal.events, appraisal.patients - appraisal.events) < PRECISE_FROM
+    return Verdict(
+        f"{model.name} {lead}: {ranking} (AUC {_bare(auc)}), and {risks} (calibration-in-the-large {_bare(level)}; "
+        f"slope {_bare(slope)})"
+        + (
+            f"; with under {PRECISE_FROM} events or non-events, these figures are imprecise."
+            if imprecise
+            else "."
+        ),
+        "good" if holds and not on_own_patients else "caution",
+    )
+
+
+def recalibration_sentence(model: Validated) -> str:
+    before = (model.registered or model.frozen).calibration.brier
+    registers = " It also registers the new scanners." if model.registered else ""
+    return (
+        f"Recalibrating shifts and stretches the risks to fit these patients; the AUC stays the same.{registers} "
+        f"On held-out folds the Brier score (lower is better) goes from {before:.3f} to {model.recalibrated_brier:.3f}."
+    )
+
+
+def _bare(estimate: Estimate) -> str:
+    if math.isnan(estimate.value):
+        return "not defined"
+    return f"{estimate.value:.2f}, 95% interval {estimate.low:.2f} to {estimate.high:.2f}"
+
+
+def _overlap(result: ValidateResult) -> list[Block]:
+    count = len(result.overlapping_ids)
+    if not count:
+        return []
+    fate = (
+        "They were scored too, so these figures are optimistic."
+        if result.overlap_was_scored
+        else "They were left out."
+    )
+    named = ", ".join(result.overlapping_ids[:30]) + ", ..." * (count > 30)
+    return [
+        Verdict(f"The model has already learned from {count} of these patients. {fate}", "caution"),
+        Notes([f"Also in development: {named}"], private=True),
+    ]
+
+
+def _column(appraisal: Appraisal, model: Validated) -> dict[str, str]:
+    calibration = appraisal.calibration
+    column = {"AUC": wording.with_range(appraisal.auc)}
+    if model.development:
+        column["Held-out AUC in development"] = wording.number(model.development.auc)
+    column |= {
+        "Calibration-in-the-large (0 is ideal)": wording.with_range(calibration.in_the_large),
+        "Calibration slope (1 is ideal)": wording.with_range(calibration.slope),
+        "Brier score (lower is better)": wording.number(calibration.brier, 3),
+        "Mean risk, and event rate": f"{calibration.mean_risk:.0%}, {appraisal.events / appraisal.patients:.0%}",
+    }
+    if appraisal.cross_table:
+        column["Cut-off"] = f"{model.cutoff:.1%}"
+        column |= {
+            _RATES[name]: wording.with_range(rate, ".0%")
+            for name, rate in appraisal.cross_table.rates().items()
+        }
+    return column
+
+
+def _figures_table(result: ValidateResult) -> Table:
+    columns = {}
+    for model in result.models:
+        columns[model.name] = pd.Series(_column(model.frozen, model))
+        if model.registered:
+            columns[f"{model.name}, new scanners registered"] = pd.Series(_column(model.registered, model))
+    caption = (
+        "In brackets, 95% intervals: DeLong's for the AUC, Wald's for calibration and Wilson's for rates."
+    )
+    if any(model.registered for model in result.models):
+        caption += " Registering learns a scanner's means and SDs from these patients' features, never their outcomes."
+    return Table(
+        "Performance", pd.DataFrame(columns).rename_axis("Measure").reset_index().fillna(""), caption
+    )
+
+
+def _cross_tables(result: ValidateResult) -> list[Block]:
+    rows: list[list[object]] = []
+    for model in result.models:
+        if table := model.frozen.cross_table:
+            rows.append([model.name, "At or above the cut-off", table.true_positive, table.false_positive])
+            rows.append([model.name, "Below the cut-off", table.false_negative, table.true_negative])
+    return [Table("Cross-table", wording.frame(["Model", "Risk", "Event", "No event"], rows))] if rows else []
+
+
+def _differences(result: ValidateResult) -> list[Block]:
+    rows: list[list[object]] = [
+        [
+            result.models[one].name,
+            result.models[other].name,
+            wording.with_range(gain, "+.3f"),
+            wording.p_value(gain.p_value),
+        ]
+        for one, other, gain in result.differences
+    ]
+    table = wording.frame(["This", "Against", "Difference in AUC (95% interval)", "p"], rows)
+    return (
+        [Table("Tests of the differences", table, "DeLong's test, with Holm's adjustment.")] if rows else []
+    )
+
+
+def _subgroups(result: ValidateResult) -> list[Block]:
+    blocks: list[Block] = []
+    rows: list[list[object]] = []
+    for model in filter(lambda model: model.subgroups, result.models):
+        curves = [
+            (group.name, group.roc, colour(index), "solid") for index, group in enumerate(model.subgroups)
+        ]
+        blocks.append(
+            Chart(
+                f"ROC by {result.subgroup_column}: {model.name}", partial(roc_curves, curves), half_width=True
+            )
+        )
+        rows += [
+            [model.name, g.name, g.patients, g.events, wording.with_range(g.auc)] for g in model.subgroups
+        ]
+    table = wording.frame(["Model", "Subgroup", "Patients", "Events", "AUC (95% interval)"], rows)
+    caption = "A subgroup needs two patients with the event and two without."
+    return [*blocks, Table(f"AUC by {result.subgroup_column}", table, caption)] if rows else []
+
+
+def _shift(result: ValidateResult) -> list[Block]:
+    if not result.characteristics:
+        return []
+    numbers = [
+        c
+        for c in result.characteristics
+        if c.name in result.model_inputs and c.boxes and np.isfinite(c.boxes).all()
+    ]
+    numbers = sorted(numbers, key=lambda variable: variable.p_value or 0)[:MOST_SHIFT_BOXES]
+    caption = "0 and 1 are the development cohort's 5th and 95th percentiles, which the whiskers also show."
+    charts: list[Block] = [
+        Chart("Shift between the cohorts", partial(figures.shift_boxes, numbers), caption)
+    ] * bool(numbers)
+    approximate = (
+        " Development numbers come from the percentiles stored in the model, so their tests are approximate."
+    )
+    table = characteristics_frame(result.characteristics, "Development", "Validation")
+    return [*charts, Table("The two cohorts", table, TESTS + approximate * result.shift_is_approximate)]
