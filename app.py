@@ -25,6 +25,8 @@ PAGES = {
 
 
 def main() -> None:
+    # First of all, or the page's Material icon would be fetched from Google for the browser's tab.
+    st.set_page_config(page_icon=HERE / "assets" / "icon.svg", layout="wide")
     page = st.navigation(
         {
             group: [
@@ -36,8 +38,7 @@ def main() -> None:
         },
         expanded=True,
     )
-    # A Material icon in the browser's tab would be fetched from Google.
-    st.set_page_config(f"{page.title} · Radiomics Workbench", HERE / "assets" / "icon.svg", layout="wide")
+    st.set_page_config(page_title=f"{page.title} · Radiomics Workbench")
     st.logo(HERE / "assets" / "logo.svg", icon_image=HERE / "assets" / "icon.svg", size="large")
     st.title(page.title, anchor=False)
     show_sidebar()

@@ -1,6 +1,5 @@
 """A background run on a page: its start button, its progress, or its result."""
 
-import json
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -15,9 +14,9 @@ from pages.components.text import plain
 from radiomics_core.analyses.analysis import LONG_RUN_SECONDS, Analysis
 from radiomics_core.settings import Settings
 from radiomics_core.views import view_of
-from radiomics_core.workspace.describe import changed_settings
+from radiomics_core.workspace.describe import changed_settings, duration, progress_text
 from radiomics_core.workspace.entries import Request, RunEntry
-from radiomics_core.workspace.runner import Job, Work
+from radiomics_core.workspace.runner import Work
 
 if TYPE_CHECKING:
     from radiomics_core.cohort.cohort import Cohort
@@ -33,28 +32,17 @@ def background_result(
     analysis: Analysis, cohort: "Cohort", settings: Settings, button_label: str, draw: Draw | None = None
 ) -> Any:
     """Returns the finished result, or None. `draw` gets the finished result; partial ones show as their view."""
-
-    def request(chosen: Settings) -> Request:
-        stored = json.dumps(chosen.model_dump(mode="json"), sort_keys=True)
-        cohort_id = session.current_cohort_id()
-        return Request(analysis.name, analysis.title, cohort.digest, cohort_id, analysis.version, stored)
-
-    def start(chosen: Settings) -> str:
-        return server().runner.start(
-            session.workspace(), request(chosen), partial(analysis.run, cohort, chosen)
-        )
-
-    run_id = request(settings).run_id(session.workspace().owner)
-    for job in server().runner.jobs(session.workspace()):
-        other = session.workspace().entry(RunEntry, job.id)
-        if other and other.id != run_id and other.kind == analysis.name:
-            _mention_other_run(other.id, run_id)
+    space, cohort_id = session.workspace(), session.current_cohort_id()
+    run_id = Request.of(analysis, cohort_id, cohort, settings).run_id(space.owner)
+    for job in server().runner.jobs(space):
+        if job.id != run_id and job.request.kind == analysis.name:
+            _mention_other_run(job.id, run_id, analysis, cohort)
     result = _follow(
         run_id,
-        restart=partial(start, settings),
-        offer=partial(_offer_analysis, analysis, cohort, settings, button_label, run_id, start),
+        restart=partial(server().runner.analyse, space, cohort_id, analysis, cohort, settings),
+        offer=partial(_offer_analysis, analysis, cohort, settings, button_label, run_id),
         load=analysis.load,
-        draw_partial=partial(show_partial, run_id),
+        draw_partial=partial(show_partial, key=run_id),
     )
     if result is not None:
         (draw or partial(show_result, key=run_id))(result)
@@ -85,13 +73,29 @@ def background_job(
     return _follow(run_id, start, offer, load, draw_partial)
 
 
-def show_result(result: Any, key: str) -> None:
+def form_key(analysis: Analysis, cohort: "Cohort") -> str:
+    """The start of the key of each of its settings' widgets."""
+    return f"{analysis.name}.{cohort.digest[:12]}"
+
+
+def adopt_settings(analysis: Analysis, cohort: "Cohort", settings: Settings) -> None:
+    """Set the analysis's page to these settings, and the groups of them that pages share. For a callback."""
+    session.remember(analysis.name, settings)
+    for group in type(settings).__mro__[1:]:
+        if issubclass(group, Settings) and group.model_fields:
+            session.remember(group.__name__, settings.part(group))
+    for name, value in settings:
+        if (key := f"{form_key(analysis, cohort)}.{name}") in st.session_state:
+            st.session_state[key] = list(value) if isinstance(value, tuple) else value
+
+
+def show_result(result: Any, key: str, cohort_id: str | None = None) -> None:
     view = view_of(result)
     show(view, key)
-    share_button(view, key, getattr(result, "settings", None))
+    share_button(view, key, result.settings, cohort_id)
 
 
-def show_partial(key: str, result: Any) -> None:
+def show_partial(result: Any, key: str) -> None:
     show(view_of(result), key)
 
 
@@ -102,25 +106,23 @@ def show_progress(run_id: str, draw_partial: Draw | None) -> None:
         st.rerun()
     row = st.container(horizontal=True, vertical_alignment="bottom")
     row.progress(job.fraction, plain(progress_text(job)))
-    _cancel_button(row, run_id, f"{run_id}.cancel")
+    row.button("Cancel", f"{run_id}.cancel", on_click=server().runner.cancel, args=(job.space, run_id))
     if draw_partial and job.partial_result:
         st.caption("Results so far. They will change until the run has finished.")
         draw_partial(job.partial_result())
 
 
-def progress_text(job: Job) -> str:
-    if job.thread is None:
-        return "Waiting for one of your earlier runs to finish"
-    left = job.seconds_left()
-    text = f"{job.stage or 'Preparing'}: {job.fraction:.0%}"
-    return f"{text}, about {duration(left)} left" if left is not None else text
+def show_why_stopped(run: RunEntry) -> None:
+    if run.status == "started":
+        st.warning("This run was interrupted when the server stopped.")
+    elif run.status == "failed":
+        st.error(plain(run.message))
+    else:
+        st.caption("This run was cancelled.")
 
 
-def duration(seconds: float) -> str:
-    for unit, length in ("days", 86400), ("hours", 3600), ("minutes", 60):
-        if seconds >= 1.5 * length:
-            return f"{seconds / length:.0f} {unit}"
-    return f"{max(2, seconds):.0f} seconds"
+def open_run(run_id: str) -> None:
+    st.switch_page("pages/library.py", query_params={OPEN_RUN: run_id})
 
 
 def _follow(
@@ -132,80 +134,73 @@ def _follow(
 ) -> Any:
     space = session.workspace()
     run, job = server().runner.find(space, run_id)
-    if run and run.status == "finished":
+    if run is None:
+        offer()
+    elif run.status == "finished":
         return space.result(run, load)
-    interrupted = run is not None and run.status == "started" and job is None
-    # Only once by itself, in case it was this run that brought the server down.
-    if run and interrupted and run.attempts == 1:
-        restart()
-        st.rerun()
-    if run and job:
+    elif job:
         if run.attempts > 1:
             st.caption("This run was interrupted when the server stopped, so it has started again.")
         show_progress(run_id, draw_partial)
-        return None
-    if interrupted:
-        st.warning(
-            "This run has been interrupted more than once, when the server stopped. You can start it again."
-        )
-    elif run and run.status == "failed":
-        st.error(plain(run.message))
-    elif run:
-        st.caption("This run was cancelled.")
-    offer()
+    elif run.status == "started" and run.attempts == 1:
+        # Only once by itself, in case it was this run that brought the server down.
+        restart()
+        st.rerun()
+    else:
+        show_why_stopped(run)
+        offer()
     return None
 
 
 def _offer_analysis(
-    analysis: Analysis,
-    cohort: "Cohort",
-    settings: Settings,
-    label: str,
-    run_id: str,
-    start: Callable[[Settings], str],
+    analysis: Analysis, cohort: "Cohort", settings: Settings, label: str, run_id: str
 ) -> None:
-    estimate = f"{run_id}.estimate"
+    runner, estimate = server().runner, f"{run_id}.estimate"
+    start = partial(runner.analyse, session.workspace(), session.current_cohort_id(), analysis, cohort)
     if estimate not in st.session_state:
         if st.button(label, f"{run_id}.start", type="primary"):
             with st.spinner("Checking how long this will take..."):
-                seconds = analysis.estimate_seconds(cohort, settings, server().runner.cores.count)
+                seconds = analysis.estimate_seconds(cohort, settings, runner.cores.count)
             if seconds > LONG_RUN_SECONDS:
                 st.session_state[estimate] = seconds
             else:
                 start(settings)
             st.rerun()
         return
+
+    def start_smaller() -> None:
+        start(smaller)
+        adopt_settings(analysis, cohort, smaller)
+
     seconds = st.session_state[estimate]
     smaller = analysis.smaller(settings, LONG_RUN_SECONDS / 2 / seconds)
     changes = changed_settings(settings, smaller)
-    where = " on this computer alone, and less on the cluster" if server().runner.scheduler else ""
-    offer = f" A smaller run changes this: {'; '.join(changes)}." if changes else ""
+    where = " on this computer alone, and less on the cluster" if runner.scheduler else ""
+    offer = f" A smaller one sets {'; '.join(changes)}." if changes else ""
     st.warning(plain(f"This run would take about {duration(seconds)}{where}.{offer}"))
     row = st.container(horizontal=True)
-    if changes and row.button("Start the smaller run", f"{run_id}.smaller", type="primary"):
-        open_run(start(smaller))
-    if row.button("Start the full run", f"{run_id}.full"):
-        start(settings)
-        st.rerun()
-
-
-def open_run(run_id: str) -> None:
-    st.switch_page("pages/library.py", query_params={OPEN_RUN: run_id})
+    if changes:
+        row.button("Start the smaller run", f"{run_id}.smaller", on_click=start_smaller, type="primary")
+    row.button("Start the full run", f"{run_id}.full", on_click=start, args=[settings])
 
 
 @st.fragment(run_every=_POLL_SECONDS_FOR_OTHER_RUNS)
-def _mention_other_run(run_id: str, beside: str) -> None:
-    run, job = server().runner.find(session.workspace(), run_id)
-    if run is None or run.status not in ("started", "finished"):
+def _mention_other_run(run_id: str, beside: str, analysis: Analysis, cohort: "Cohort") -> None:
+    space, key = session.workspace(), f"{beside}.{run_id}"
+    run, job = server().runner.find(space, run_id)
+    if run is None or not (job or run.status == "finished"):
         return
-    row = st.container(horizontal=True, vertical_alignment="center", border=True)
+    same_data = run.digest == cohort.digest and run.cohort_id == session.current_cohort_id()
     state = f"is still going ({job.fraction:.0%})" if job else "has finished"
-    row.markdown(f"A run with other settings or data {state}.", width="stretch")
-    if row.button("Go to that run", f"{beside}.{run_id}.open"):
+    row = st.container(horizontal=True, vertical_alignment="center", border=True)
+    row.markdown(f"A run {'with other settings' if same_data else 'on other data'} {state}.", width="stretch")
+    if same_data:
+        settings = analysis.settings.model_validate_json(run.settings)
+        if row.button(
+            "Go back to it", f"{key}.back", on_click=adopt_settings, args=(analysis, cohort, settings)
+        ):
+            st.rerun()
+    elif row.button("Show it", f"{key}.show"):
         open_run(run_id)
     if job:
-        _cancel_button(row, run_id, f"{beside}.{run_id}.cancel", "Cancel that run")
-
-
-def _cancel_button(row: Any, run_id: str, key: str, label: str = "Cancel") -> None:
-    row.button(label, key, on_click=server().runner.cancel, args=(session.workspace(), run_id))
+        row.button("Cancel that run", f"{key}.cancel", on_click=server().runner.cancel, args=(space, run_id))

@@ -24,13 +24,15 @@ def links_reach_others() -> bool:
     return not is_loopback(urlsplit(link_address("")).hostname)
 
 
-def file_name(title: str) -> str:
-    return f"{re.sub(r'[^a-z0-9]+', '_', title.lower()).strip('_')[:60] or 'result'}.html"
+def file_name(title: str, suffix: str) -> str:
+    return f"{re.sub(r'[^a-z0-9]+', '_', title.lower()).strip('_')[:60] or 'result'}.{suffix}"
 
 
 @st.fragment
-def share_button(view: View, key: str, settings: Settings | None = None) -> None:
-    """`settings` are listed under the shared view."""
+def share_button(
+    view: View, key: str, settings: Settings | None = None, cohort_id: str | None = None
+) -> None:
+    """`settings` are listed under the shared view. The link is deleted with its cohort: the open one by default."""
 
     def html() -> str:
         from radiomics_core.report.html import render_html
@@ -51,7 +53,7 @@ def share_button(view: View, key: str, settings: Settings | None = None) -> None
         row.download_button(
             "Download as one file",
             html,
-            file_name(view.title),
+            file_name(view.title, "html"),
             "text/html",
             f"{key}.share.file",
             on_click="ignore",
@@ -60,6 +62,8 @@ def share_button(view: View, key: str, settings: Settings | None = None) -> None
         )
         kind = "primary" if by_link else "secondary"
         if row.button("Create a link", f"{key}.share.link", type=kind, icon=":material/link:"):
-            link_id = session.workspace().create_link(session.current_cohort_id(), view.title, html())
+            link_id = session.workspace().create_link(
+                cohort_id or session.current_cohort_id(), view.title, html()
+            )
             st.code(link_address(link_id), language=None, wrap_lines=True)
             st.caption("The link never changes. You can revoke it in My work.")

@@ -3,8 +3,6 @@
 import logging
 import threading
 
-from radiomics_core.workspace.runner import lower_thread_priority
-
 COMPILING = (
     "Compiling the fast routines. This happens once after installing; until it is done, results are slower."
 )
@@ -23,7 +21,6 @@ class WarmUp(threading.Thread):
 
     def run(self) -> None:
         self.first_page_drawn.wait(_SECONDS_LEFT_TO_THE_FIRST_PAGE)
-        lower_thread_priority()
         try:
             self._run_every_kernel()
         except Exception:

@@ -1,9 +1,17 @@
 """What a user's work is listed as."""
 
 import hashlib
+import json
 from dataclasses import dataclass, fields
 from sqlite3 import Row
-from typing import ClassVar, Literal, Self
+from typing import TYPE_CHECKING, ClassVar, Literal, Self
+
+from radiomics_core.analyses import ANALYSES
+from radiomics_core.analyses.analysis import Analysis
+from radiomics_core.settings import Settings
+
+if TYPE_CHECKING:
+    from radiomics_core.cohort.cohort import Cohort
 
 Status = Literal["started", "finished", "failed", "cancelled"]
 
@@ -50,6 +58,12 @@ class RunEntry(Entry):
     message: str
     file: str | None
 
+    @property
+    def analysis(self) -> Analysis | None:
+        """None for other work, and for an earlier version of the method."""
+        analysis = ANALYSES.get(self.kind)
+        return analysis if analysis and analysis.version == self.version else None
+
 
 @dataclass(frozen=True)
 class LinkEntry(Entry):
@@ -75,6 +89,11 @@ class Request:
     cohort_id: str | None = None
     version: int = 1
     settings: str = "{}"
+
+    @classmethod
+    def of(cls, analysis: Analysis, cohort_id: str | None, cohort: "Cohort", settings: Settings) -> Self:
+        stored = json.dumps(settings.model_dump(mode="json"), sort_keys=True)
+        return cls(analysis.name, analysis.title, cohort.digest, cohort_id, analysis.version, stored)
 
     def run_id(self, owner: str) -> str:
         return fingerprint(owner, self.cohort_id, self.digest, self.kind, self.version, self.settings)

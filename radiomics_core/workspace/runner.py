@@ -7,15 +7,20 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from radiomics_core.analyses.analysis import Analysis
 from radiomics_core.errors import Cancelled, InputError
 from radiomics_core.progress import Progress, available_cores
+from radiomics_core.settings import Settings
 from radiomics_core.workspace.cores import Cores, FairTurns
 from radiomics_core.workspace.entries import Entry, Request, RunEntry, Status
 from radiomics_core.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
+    from radiomics_core.cohort.cohort import Cohort
     from radiomics_core.records import Record
 
 Work = Callable[[Progress], "Record"]
@@ -31,9 +36,12 @@ _log = logging.getLogger(__name__)
 class Job(Progress):
     """A run that this process is working on, or that waits for one of its user's earlier runs."""
 
-    def __init__(self, id: str, space: Workspace, work: Work, cores: Cores, scheduler: str | None) -> None:
+    def __init__(
+        self, request: Request, space: Workspace, work: Work, cores: Cores, scheduler: str | None
+    ) -> None:
         super().__init__(cores.count, scheduler)
-        self.id, self.space, self.work = id, space, work
+        self.request, self.space, self.work = request, space, work
+        self.id = request.run_id(space.owner)
         self.turns = FairTurns(cores, space.seat, self.cancelled)
         self.thread: threading.Thread | None = None
         self.partial_result: Callable[[], Any] | None = None
@@ -67,7 +75,7 @@ class Runner:
         with self._lock:
             run = space.entry(RunEntry, run_id)
             if run and run.id in self._unsaved:
-                run = RunEntry(**vars(run) | {"status": "failed", "message": self._unsaved[run.id]})
+                run = replace(run, status="failed", message=self._unsaved[run.id])
             return run, self._jobs.get(run_id) if run else None
 
     def jobs(self, space: Workspace) -> list[Job]:
@@ -94,9 +102,21 @@ class Runner:
                     *(request.kind, request.version, request.settings),
                 )
             self._unsaved.pop(id, None)
-            self._jobs[id] = Job(id, space, work, self.cores, self.scheduler)
+            self._jobs[id] = Job(request, space, work, self.cores, self.scheduler)
             self._admit()
         return id
+
+    def analyse(
+        self,
+        space: Workspace,
+        cohort_id: str | None,
+        analysis: Analysis,
+        cohort: "Cohort",
+        settings: Settings,
+    ) -> str:
+        """`cohort` is the stored one that `cohort_id` names, or is derived from it."""
+        request = Request.of(analysis, cohort_id, cohort, settings)
+        return self.start(space, request, partial(analysis.run, cohort, settings))
 
     def cancel(self, space: Workspace, run_id: str) -> None:
         _, job = self.find(space, run_id)
@@ -139,7 +159,7 @@ class Runner:
                 job.thread.start()
 
     def _work(self, job: Job) -> None:
-        lower_thread_priority()
+        _lower_thread_priority()
         try:
             self._end(job, "finished", result=job.run(job.work).model_dump_json().encode())
         except Cancelled:
@@ -171,7 +191,7 @@ class Runner:
                 self._admit()
 
 
-def lower_thread_priority() -> None:
+def _lower_thread_priority() -> None:
     """So that pages go first. Only Linux gives each thread its own priority, which its new threads inherit."""
     if sys.platform == "linux":
         with suppress(OSError):

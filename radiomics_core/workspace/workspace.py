@@ -10,7 +10,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from radiomics_core.analyses import ANALYSES
 from radiomics_core.cohort.spec import CohortSpec, SourceFile
 from radiomics_core.errors import InputError
 from radiomics_core.settings import Settings
@@ -143,8 +142,10 @@ class Workspace:
 
     def finished_results(self, cohort: "Cohort") -> list["Result"]:
         """Of exactly this cohort, by today's methods; newest first."""
-        runs = [run for run in self.entries(RunEntry) if run.digest == cohort.digest and is_readable(run)]
-        return [self.result(run, ANALYSES[run.kind].load) for run in runs]
+        runs = [
+            run for run in self.entries(RunEntry) if run.digest == cohort.digest and run.status == "finished"
+        ]
+        return [self.result(run, run.analysis.load) for run in runs if run.analysis]
 
     def save_model(self, name: str, text: str) -> str:
         """Saving the same model again renames it."""
@@ -225,11 +226,6 @@ class Workspace:
                 *(self.owner, cohort_id, key),
             )
         return row["settings"] if row else None
-
-
-def is_readable(run: RunEntry) -> bool:
-    """Whether it is a finished analysis by today's version of its method."""
-    return run.status == "finished" and run.kind in ANALYSES and run.version == ANALYSES[run.kind].version
 
 
 def shared_page(store: Store, link_id: str) -> bytes | None:
