@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from copy import copy
 from functools import partial
 from typing import ClassVar, Self
 
@@ -89,8 +90,8 @@ class Classifier(Step, ABC):
             checkpoint()
             training = folds != fold
             if 0 < events[training].sum() < training.sum():
-                model = type(self)(self.seed, tuning, self.searched).fit(
-                    design.take(training), events[training]
-                )
+                model = copy(self)  # keeps a subclass's own options
+                model.tuning = tuning
+                model.fit(design.take(training), events[training])
                 scores[~training] = model.decision_function(design.values[~training])
         return scores

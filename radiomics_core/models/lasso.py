@@ -1,19 +1,19 @@
 """Logistic regression with an L1 penalty that is chosen by cross-validation."""
 
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Floats
+from radiomics_core.arrays import Bools
 from radiomics_core.evaluation.splits import random_stream
-from radiomics_core.models.classifier import Classifier
 from radiomics_core.models.design import Design
+from radiomics_core.models.linear import LinearClassifier
 from radiomics_core.solvers.lasso import cross_validated_path
 
 FOLDS = 10
 
 
-class Lasso(Classifier):
+class Lasso(LinearClassifier):
     """Unless `whole_path`, the curve ends well past its minimum and `path_` is not kept."""
 
     description = (
@@ -22,6 +22,8 @@ class Lasso(Classifier):
     )
     selects_variables = True
     gives_log_odds = True
+    # Each keyword of the constructor, and the recipe's setting that fills it.
+    options: ClassVar[dict[str, str]] = {"max_correlation": "lasso_correlation", "one_se": "one_se"}
 
     def __init__(
         self,
@@ -53,12 +55,6 @@ class Lasso(Classifier):
             self.path_ = np.zeros((len(path.lambdas), len(self.candidates_)))
             self.path_[:, self.candidates_] = path.coefficients
         return self
-
-    def decision_function(self, values: Floats) -> Floats:
-        return self.intercept_ + (values * self.coefficients_).sum(axis=1)
-
-    def linear_terms(self) -> tuple[float, Floats]:
-        return self.intercept_, self.coefficients_
 
     def warnings(self) -> list[str]:
         if self.coefficients_.any():

@@ -93,7 +93,7 @@ def grow(x: Floats, order: Ints, events: Bools, bags: Ints, depth: int, tries: i
                 for i in range(bin_counts[candidate]):
                     top = max(top, gain_bits[i])
                 if top > best:
-                    best, column, cut = top, candidate, 0
+                    best, column, cut = int(top), candidate, 0
                     while gain_bits[cut] != top:
                         cut += 1
                     totals[low], totals[high] = left[cut], total - left[cut]
@@ -130,8 +130,9 @@ def _bin(x: Floats, order: Ints, events: Bools) -> tuple[np.ndarray, Ints]:
     for column in range(len(x)):
         start, previous = 0, 0
         while start < len(events):
-            stop, outcomes = start, 0
-            while stop < len(events) and x[column, order[column, stop]] <= x[column, order[column, start]]:
+            # Among equal values: bit 1 for a non-event, bit 2 for an event.
+            stop, outcomes = start + 1, 1 + events[order[column, start]]
+            while stop < len(events) and x[column, order[column, stop]] == x[column, order[column, start]]:
                 outcomes |= 1 + events[order[column, stop]]
                 stop += 1
             bin_counts[column] += outcomes != previous or outcomes == 3

@@ -11,6 +11,7 @@ import numpy as np
 from radiomics_core.arrays import Bools, Floats, Ints
 from radiomics_core.progress import checkpoint
 from radiomics_core.solvers.compile import kernel
+from radiomics_core.solvers.dense import CONSTANT
 from radiomics_core.solvers.lasso_fit import Fit, solve
 
 LAMBDAS = 100
@@ -18,8 +19,9 @@ LAMBDAS = 100
 SATURATED, STEADY = 0.999, 1e-5
 # No patient adds more to the held-out deviance than one whose outcome was given this probability.
 LEAST_PROBABILITY = 1e-5
-# "Well past the minimum": this many lambdas on, with a deviance this much higher.
-STEPS_PAST, RISE_PAST = 10, 0.05
+# "Well past the minimum": this many lambdas on, with a deviance this much higher. Above SMOOTH_ROWS patients
+# the curve is smoother, and the rise that is needed falls as its standard error does.
+STEPS_PAST, RISE_PAST, SMOOTH_ROWS = 10, 0.2, 225
 WORK_BETWEEN_CHECKPOINTS = 2e8
 
 
@@ -61,7 +63,7 @@ class _Paths(NamedTuple):
 def cross_validated_path(
     values: Floats, events: Bools, folds: Ints, min_ratio: float | None = None, whole_path: bool = True
 ) -> LassoPath:
-    """`min_ratio` is the last lambda over the first: by default 0.01 with more columns than rows, else 1e-4."""
+    """`min_ratio` is the last lambda over the first. It defaults to 0.01 on wide tables, else to 1e-4."""
     means = values.mean(axis=0)
     paths, fits = _start(np.ascontiguousarray(values), means, events, folds + 1, min_ratio or 0.0)
     done, finished = 0, False
@@ -70,7 +72,22 @@ def cross_validated_path(
         done, finished = _advance(paths, fits, done, whole_path)
     coefficients = paths.terms[:done, 1:]
     intercepts = paths.terms[:done, 0] - coefficients @ means
-    return LassoPath(paths.lambdas[0, :done], *paths.deviance[:done].T, intercepts, coefficients)
+    deviance, deviance_se = paths.deviance[:done].T
+    return LassoPath(paths.lambdas[0, :done], deviance, deviance_se, intercepts, coefficients)
+
+
+def fit_at_penalty(values: Floats, events: Bools, penalty: float) -> tuple[float, Floats]:
+    """The intercept and the coefficients, in the columns' own units, at one lambda."""
+    means = values.mean(axis=0)
+    paths, fits = _start(np.ascontiguousarray(values), means, events, np.ones(len(events), np.int64), 0.0)
+    fit, reached = _fit_of(fits, 0), paths.lambdas[0, 0]
+    # Coming down in steps keeps few columns active, and is quicker than one leap.
+    while reached > penalty:
+        checkpoint()
+        previous, reached = reached, max(penalty, 0.8 * reached)
+        solve(paths.x, paths.y, fit, reached, previous)
+    coefficients = (fit.beta * fit.inverse_sd)[1:]
+    return float(fit.beta[0] - coefficients @ (fit.centre[1:] + means)), coefficients
 
 
 @kernel
@@ -82,7 +99,8 @@ def _start(values: Floats, means: Floats, events: Bools, folds: Ints, min_ratio:
     for row, source in enumerate(kept):
         y[row], fold[row] = events[source], folds[source]
         for column in range(1, columns):
-            x[column, row] = values[source, column - 1] - means[column - 1]
+            deviation = values[source, column - 1] - means[column - 1]
+            x[column, row] = deviation if abs(deviation) > CONSTANT * abs(means[column - 1]) else 0.0
     room = min(columns, rows + 2)
     fits = Fit(
         np.zeros((count, rows)),
@@ -167,6 +185,7 @@ def _start_path(paths: _Paths, fit: Fit, path: int, min_ratio: float) -> None:
         for row in range(len(y)):
             variance += weight[row] * (x[column, row] - centre) ** 2
             covariance += weight[row] * (x[column, row] - centre) * (y[row] - rate)
+        # A column may vary only among the rows that are held out.
         if np.sqrt(variance) > 1e-8 * abs(centre):
             fit.centre[column], fit.inverse_sd[column] = centre, 1 / np.sqrt(variance)
             fit.gradient[column] = covariance * fit.inverse_sd[column]
@@ -202,6 +221,7 @@ def _record(paths: _Paths, fit: Fit, path: int, loss: float) -> None:
 def _advance(paths: _Paths, fits: Fit, done: int, whole_path: bool) -> tuple[int, bool]:
     """Work for a short while. Return how many lambdas have their deviance, and whether that is the end."""
     work, best = 0.0, 0
+    rise = RISE_PAST * min(1.0, np.sqrt(SMOOTH_ROWS / len(paths.y)))
     while True:
         for path in range(len(paths.steps)):
             lambdas = paths.lambdas[path]
@@ -215,7 +235,7 @@ def _advance(paths: _Paths, fits: Fit, done: int, whole_path: bool) -> tuple[int
         deviance = paths.deviance
         for step in range(done + 1):
             best = step if deviance[step, 0] < deviance[best, 0] else best
-        past = done - best >= STEPS_PAST and deviance[done, 0] > (1 + RISE_PAST) * deviance[best, 0]
+        past = done - best >= STEPS_PAST and deviance[done, 0] > (1 + rise) * deviance[best, 0]
         done += 1
         if (paths.ended[0] and done == paths.steps[0]) or (past and not whole_path):
             return done, True

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from radiomics_core.arrays import Floats, Ints
-from radiomics_core.solvers.compile import kernel
+from radiomics_core.solvers.compile import inlined, kernel
+from radiomics_core.solvers.dense import decay
 
 TOLERANCE = 1e-4  # on the gradient, as a share of lambda
 MAX_STEPS = 500
@@ -46,7 +47,7 @@ def solve(x: Floats, y: Floats, fit: Fit, penalty: float, previous_penalty: floa
     # Tibshirani's strong rule: other columns seldom enter, so they are checked only at the end.
     columns = np.arange(len(beta))
     watched = _watch(fit, 2 * penalty - previous_penalty, columns)
-    loss = _evaluate(x, y, fit, residual, curvature, scratch)
+    loss = _evaluate(x, y, fit, residual, curvature)
     objective = loss + penalty * (sign * beta).sum()
     last_error, stride, slow_steps, checked_all = np.inf, 1.0, 0, False
     for _ in range(MAX_STEPS):
@@ -74,16 +75,16 @@ def solve(x: Floats, y: Floats, fit: Fit, penalty: float, previous_penalty: floa
         for column in range(len(beta)):
             before[column] = beta[column]
         _newton_step(fit, sign, penalty, stride, direction)
-        loss = _evaluate(x, y, fit, residual, curvature, scratch)
+        loss = _evaluate(x, y, fit, residual, curvature)
         reached = loss
         for column in range(len(beta)):
             reached += penalty * sign[column] * beta[column]
-        if reached <= objective + 1e-14:
+        if reached <= objective + 1e-12:
             objective, stride, checked_all = reached, min(1.0, 2 * stride), False
         else:
             for column in range(len(beta)):
                 beta[column], sign[column] = before[column], np.sign(before[column]) * (column > 0)
-            loss = _evaluate(x, y, fit, residual, curvature, scratch)
+            loss = _evaluate(x, y, fit, residual, curvature)
             _rebuild(x, fit, curvature, scratch, direction)
             stride, last_error = stride / 4, np.inf
         _project(x, fit, columns[:watched], residual, gradient)
@@ -105,7 +106,7 @@ def _watch(fit: Fit, threshold: float, columns: Ints) -> int:
 
 
 @kernel
-def _evaluate(x: Floats, y: Floats, fit: Fit, residual: Floats, curvature: Floats, odds: Floats) -> float:
+def _evaluate(x: Floats, y: Floats, fit: Fit, residual: Floats, curvature: Floats) -> float:
     """Set the scores, weighted residuals and curvature for the current coefficients; return the loss."""
     score, weight, beta, inverse_sd = fit.score, fit.weight, fit.beta, fit.inverse_sd
     offset = 0.0
@@ -118,15 +119,22 @@ def _evaluate(x: Floats, y: Floats, fit: Fit, residual: Floats, curvature: Float
                 score[row] += slope * x[column, row]
     loss = 0.0
     for row in range(len(y)):
-        score[row] -= offset
-        odds[row] = np.exp(-abs(score[row]))
-        loss += weight[row] * np.log(1 + odds[row])
-    for row in range(len(y)):
-        larger = 1 / (1 + odds[row])
-        residual[row] = weight[row] * (y[row] - (larger if score[row] > 0 else 1 - larger))
-        curvature[row] = weight[row] * max(odds[row] * larger * larger, 1e-9)
-        loss += weight[row] * (max(score[row], 0.0) - y[row] * score[row])
+        log_odds = score[row] = score[row] - offset
+        odds = decay(abs(log_odds))
+        larger = 1 / (1 + odds)
+        residual[row] = weight[row] * (y[row] - (larger if log_odds > 0 else 1 - larger))
+        curvature[row] = weight[row] * (odds * larger * larger + 1e-9)
+        loss += weight[row] * (_log1p(odds) + ((log_odds > 0) - y[row]) * log_odds)
     return loss
+
+
+@inlined
+def _log1p(value: float) -> float:
+    """log(1 + value) for a value from 0 to 1, as a series that vectorises."""
+    ratio, series = value / (2 + value), 0.0
+    for term in range(12, -1, -1):
+        series = series * (ratio * ratio) + 1 / (2 * term + 1)
+    return 2 * ratio * series
 
 
 @kernel
