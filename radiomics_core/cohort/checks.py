@@ -12,7 +12,7 @@ _FEWEST_EACH = 10  # with fewer events or non-events, one of many features separ
 
 
 def separating_columns(cohort: Cohort) -> list[str]:
-    """Predictors that alone nearly tell the outcome, by their values or by being blank. External patients stay unseen."""
+    """Predictors that alone nearly tell the outcome in development, by their values or by being blank."""
     cohort = cohort.development().with_known_outcome()
     if cohort.roles.outcome is None:
         return []

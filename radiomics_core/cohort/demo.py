@@ -16,7 +16,7 @@ CLINICAL_SIGNAL = {"tumour_size_mm": 1, "suv_max": 1, "bed_gy": -1, "chemotherap
 RADIOMIC_SIGNAL = {
     "original_shape_Sphericity": 1,
     "original_firstorder_Skewness": 1,
-    "original_glcm_JointEntropy": -1,
+    "original_glcm_Contrast": -1,
     "original_glszm_ZoneEntropy": -1,
 }
 
@@ -63,7 +63,7 @@ def radiomic_demo() -> Cohort:
 
 def clinical_sources() -> Sources:
     """81 patients with early lung cancer, 18 mixed variables, and distant failure as the outcome."""
-    rng, count = np.random.default_rng(1), 81
+    rng, count = np.random.default_rng(35), 81
 
     def pick(shares: Mapping[str, float]) -> np.ndarray:
         return rng.choice(list(shares), count, p=list(shares.values()))
@@ -90,7 +90,7 @@ def clinical_sources() -> Sources:
             "anti_inflammatory": pick({"no": 0.7, "yes": 0.3}),
         }
     )
-    risk = _risk(variables.assign(chemotherapy=variables["chemotherapy"] == "yes"), CLINICAL_SIGNAL, 1.7, rng)
+    risk = _risk(variables.assign(chemotherapy=variables["chemotherapy"] == "yes"), CLINICAL_SIGNAL, 2.0, rng)
     table = variables.assign(distant_failure=np.where(risk > np.quantile(risk, 0.65), "yes", "no"))
     spec = CohortSpec(outcome="distant_failure", positive=("yes",), role=dict.fromkeys(variables, "clinical"))
     return _sources("Synthetic lung cohort.csv", table, spec)
@@ -98,11 +98,11 @@ def clinical_sources() -> Sources:
 
 def radiomic_sources() -> Sources:
     """260 patients with oesophageal cancer on five scanners, 101 features, and tumour regression grade 1 to 4."""
-    rng, count = np.random.default_rng(1), sum(_SCANNERS.values())
+    rng, count = np.random.default_rng(25), sum(_SCANNERS.values())
     names = [f"original_{family}_{name}" for family, group in _FEATURES.items() for name in group.split()]
     position = np.arange(len(names))
     block = np.where(position < _SIZE_FEATURES, 0, 1 + (position - _SIZE_FEATURES + 3) // _BLOCK)
-    loading = np.where(block == 0, 0.95, rng.uniform(0.55, 0.85, len(names)))
+    loading = np.where(block == 0, 0.95, rng.uniform(0.5, 0.8, len(names)))
     loading[np.isin(names, list(RADIOMIC_SIGNAL))] = 0.85
     shared = rng.normal(size=(count, block.max() + 1))[:, block]
     biology = pd.DataFrame(
@@ -123,7 +123,7 @@ def radiomic_sources() -> Sources:
     for name in ("original_shape_Sphericity", "original_shape_Elongation", "original_shape_Flatness"):
         features[name] = 1 / (1 + np.exp(-0.6 - 0.4 * measured[name]))
 
-    response = _risk(biology, RADIOMIC_SIGNAL, 1.7, rng)
+    response = _risk(biology, RADIOMIC_SIGNAL, 2.3, rng)
     patients = pd.DataFrame(
         {
             "scanner": np.array(list(_SCANNERS))[scanner],

@@ -56,6 +56,7 @@ class OpenFile:
 
     def __init__(self, file: SourceFile, spec: CohortSpec) -> None:
         self.name = file.name
+        self.encoding: str | None = None  # of a text file that is not UTF-8
         self.titles: list[str] = []
         self.chosen: dict[str, str] = {}  # entry of spec.sheet -> title
         try:
@@ -79,6 +80,7 @@ class OpenFile:
         text, encoding = decode(file, spec.encoding)
         grid, separator = read_delimited(file.name, text)
         sheet = Sheet(file.name, {}, separator=separator)
+        self.encoding = encoding
         if encoding:
             script = (
                 f" ({ENCODINGS[encoding]})" if encoding.startswith("cp") and encoding in ENCODINGS else ""

@@ -37,7 +37,8 @@ class Grid:
     @classmethod
     def of(cls, rows: Iterable[Sequence[str]], name: str) -> Self:
         """Blank rows are left out."""
-        batches, batch, lengths, lines, width = [], [""], [], [], 0
+        lines: list[int] = []
+        batches, batch, lengths, width = [], [""], [], 0
         for line, row in enumerate(rows, 1):
             if not any(map(str.strip, row)):
                 continue

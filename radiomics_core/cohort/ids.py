@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
-from os.path import commonprefix
+
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -121,9 +121,9 @@ def _from_paths(paths: list[str | None]) -> list[str | None]:
     place = next((place for place in telling if all(re.search(r"\d", p[place]) for p in parts.values())), -1)
     place = spread.index(max(spread)) if place == -1 and max(spread) > 1 else place
     names = {path: pieces[place] for path, pieces in parts.items()}
-    shared = commonprefix([name[::-1] for name in names.values()])[::-1] if max(spread) > 1 else ""
-    ending = re.search(r"[-_. ].*", shared)
-    return [names[path].removesuffix(ending[0] if ending else "") if path else None for path in paths]
+    endings = re.findall(r"(?=([-_. ].*))", next(iter(names.values()))) if max(spread) > 1 else []
+    shared = next((ending for ending in endings if all(name.endswith(ending) for name in names.values())), "")
+    return [names[path].removesuffix(shared) if path else None for path in paths]
 
 
 def near_matches(strays: Iterable[str], known: Iterable[str]) -> dict[str, str]:

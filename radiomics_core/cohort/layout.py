@@ -59,7 +59,7 @@ def find_table(grid: Grid, sheet: Sheet, spec: CohortSpec) -> Sheet:
         names = _with_groups(names, grid.row(header - 1))
     body = grid.take(slice(header + 1, None))
     legend = _legend_rows(body)
-    codes = body.take(legend).matching(r"(?s)(\d\s*=.*){2}|(=\s*\d.*){2}").any(axis=0)
+    codes = body.take(legend).matching(r"(?s)(\d\s*=.*){2}|(=\s*\d.*){2}").sum(axis=0)
     if legend.any():
         sheet = sheet.noting(
             f"row {listed(map(str, body.lines[legend]))} is a legend or units, not a patient."
@@ -74,7 +74,7 @@ def find_table(grid: Grid, sheet: Sheet, spec: CohortSpec) -> Sheet:
     body = body.take(~remarks)
     if not len(body.lines):
         raise NoTable(f"{sheet.label} has no patients below its column names.")
-    used = np.flatnonzero(body.filled.any(axis=0) | grid.filled[header])
+    used = np.flatnonzero(body.filled.any(axis=0) | grid.filled[header]).tolist()
     check_shape(sheet.label, len(body.lines), len(used))
     if repeated := [name for name, count in Counter(map(_tidy, names)).items() if name and count > 1]:
         sheet = sheet.noting(f"repeated column names were numbered: {listed(repeated)}.")
@@ -216,7 +216,7 @@ def _remark_rows(body: Grid, header: list[str]) -> Bools:
     start = int(body.filled[~sparse].any(axis=0).argmax())
     first = body.column(start).fill_null("").to_pylist()
     shapes = {_shape(text) for text, is_sparse in zip(first, sparse, strict=True) if not is_sparse}
-    for index in np.flatnonzero(sparse):
+    for index in np.flatnonzero(sparse).tolist():
         text = next(cell for cell in body.row(index) if cell) if body.filled[index].any() else ""
         remarks[index] = _shape(text) not in shapes and bool(re.search(r"\s|:|^[*#`†]|^\D+$", text))
     counts = Counter(first)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import pandas as pd
 
@@ -36,6 +37,11 @@ class Reading:
     status: Outcome | None  # the outcome as chosen, before any time limit
     ignored: dict[str, str]  # column -> why
     separating: list[str]
+
+    @cached_property
+    def distinct(self) -> dict[str, int]:
+        """How many different values each column of the files has."""
+        return self.everyone[self.joined.table.columns].nunique().to_dict()
 
 
 def load_cohort(files: Sequence[Source], spec: CohortSpec | None = None) -> Cohort:

@@ -44,7 +44,8 @@ def choose_outcome(
             f"{name} has {len(levels)} different values, and an outcome has at most {MOST_LEVELS}. "
             "For a survival time, take the status as the outcome and count events up to a time (--time, --by)."
         )
-    positive = levels_of(table[name]).several(spec.positive) if spec.positive else _obvious_event(table[name])
+    given = spec.positive
+    positive = _obvious_event(table[name]) if given is None else levels_of(table[name]).several(given)
     if not positive:
         raise Undecided(
             "positive", f"Which levels of {name} are the event? It has {listed(levels, 12)}.", "A,B"

@@ -110,7 +110,7 @@ def _given_roles(table: pd.DataFrame, barred: Mapping[str, str], spec: CohortSpe
 
 
 def clinical_sheet_columns(sheets: list[Sheet]) -> set[str]:
-    """A sheet with clinical names and no known feature is clinical if the features are elsewhere, or it has no fractions."""
+    """Of sheets with clinical names and no known feature, if the features are elsewhere or nothing has decimals."""
 
     def has_features(sheet: Sheet) -> bool:
         return any(feature_family(name) or name in vocabulary.NAMELESS for name in sheet.columns)

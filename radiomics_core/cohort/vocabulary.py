@@ -34,7 +34,8 @@ class Terms:
 _PERSON = "(patient(en|e)?|paciente|paziente|pat|pt|subject|subj|case|participant|record|sample|study)"
 ID = Terms(
     rf"^{_PERSON} ?(id|identifier|no|nr|num|number|nummer|code|#)$|^id( {_PERSON})?$|^(pid|mrn|usubjid)$",
-    rf"^(?!pt$){_PERSON}s?$|(patient|subject|case) id$|^id subject$|^sample name$|^(患者|病例|환자) ?(id|编号|番号|번호)$",
+    rf"^(?!pt$){_PERSON}s?$|(patient|subject|case) id$|^id subject$|^sample name$"
+    r"|^(患者|病例|환자) ?(id|编号|番号|번호)$",
     r"(?<!glcm )id$|identifier|pseudonym|^(patient )?name$|patient name|name of roi|^(编号|住院号)$",
 )
 IDENTIFIER = Terms(
@@ -47,7 +48,8 @@ SCANNER = Terms(
     r"scanner|batch|gerat",
     r"model name|^(device|machine)$",
     r"manufacturer|vendor|hersteller",
-    r"cent(re|er|ro)(?! of)|zentrum|hospital(?! stay)|institution|institute|affiliation|^((study|imaging) )?site( id)?$",
+    r"cent(re|er|ro)(?! of)|zentrum|hospital(?! stay)|institution|institute|affiliation"
+    r"|^((study|imaging) )?site( id)?$",
     r"^(sheet|source file)$",
 )
 ACQUISITION = Terms(
@@ -62,18 +64,21 @@ OUTCOME = Terms(
     r"^(outcome|target|label|class|y|endpoint|event|response|responder)$",
     r"outcome|endpoint|^(target|label)|pcr|trg|response|responder|ansprechen",
     r"recurrence|recurred|recur|relapse|rezidiv|recidive?|progression|progressed|复发|再発",
-    r"(death|dead|died|mortality|surv(ival)?|os|pfs|dfs|rfs|alive) (at |by |within )?\d+|\d+ \w+ (survival|os|mortality)",
+    r"(death|dead|died|mortality|surv(ival)?|os|pfs|dfs|rfs|alive) (at |by |within )?\d+"
+    r"|\d+ \w+ (survival|os|mortality)",
     r"death|dead|died|deceased|mortality|(survival|vital) status|deadstatus|^(os |pfs |dfs )?(status|event)$|死亡",
 )
 FOLLOW_UP = Terms(
     r"surv(ival|ived)?|os|pfs|dfs|rfs|dss|css|efs|dmfs|lrfs|lrc|ttp|follow ?up|fu|censor(ed|ing)?|events?|alive"
-    r"|dates?|datum|dob|time|futime|last (contact|seen|known|visit)|(days|weeks|months|years) (to|from|between|until|since)"
+    r"|dates?|datum|dob|time|futime|last (contact|seen|known|visit)"
+    r"|(days|weeks|months|years) (to|from|between|until|since)"
     r"|^(days|months)$|locoregional|distant|local control|failure|toxicity|remission|regression|recist|yp ?[tn]|mandard"
 )
 NAMELESS = Terms(r"^(v|x|f|var|feat|feature|rad|radiomics?) \d+$")
 CLINICAL = Terms(
     r"age|alter|edad|leeftijd|sex[eo]?|gender|geschlecht|weight|weigh ?in|gewicht|height|bmi|bsa|body|ecog|kps|karnofsky|who"
-    r"|performance|asa|stag(e|ing)|stadium|grad(e|ing)|tnm|[cp]?[tnm]$(?<!\w\w\w)(?<! .)|smok\w+|pack ?years?|alcohol"
+    r"|performance|asa|stag(e|ing)|stadium|grad(e|ing)|tnm|[cp]?[tnm]$(?<!\w\w\w)(?<! .)"
+    r"|smok\w+|pack ?years?|alcohol"
     r"|histolog\w+|hpv|egfr|kras|alk|idh|mgmt|er|pr|her 2|ki 67|pd l 1|psa|gleason|cea|afp|ca (19|125|15)|ldh|crp"
     r"|h(a?emoglobin|b)|albumin|creatinine|bilirubin|platelets?|neutrophils?|lymphocytes?|wbc|nlr|glucose|fev 1"
     r"|dose|gy|fractions|cycles|chemo\w*|therapy|treatment|surgery|charlson|comorbidit\w+|diabetes|menopaus\w+"

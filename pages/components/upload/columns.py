@@ -1,0 +1,161 @@
+"""Controls for what each column is."""
+
+import pandas as pd
+import streamlit as st
+
+from pages.components.text import plain
+from pages.components.upload.editor import Editor
+from radiomics_core.cohort.choices import listed
+from radiomics_core.cohort.families import feature_family
+from radiomics_core.cohort.levels import is_number
+from radiomics_core.cohort.load import Reading
+from radiomics_core.cohort.outcome import MOST_LEVELS, outcome_levels
+from radiomics_core.cohort.roles import CLINICAL, IGNORED, MOST_SCANNERS, RADIOMIC
+from radiomics_core.cohort.spec import NONE
+
+
+def with_few_values(reading: Reading, most: int) -> list[str]:
+    counts = reading.distinct
+    names = [name for name in counts if 0 < counts[name] <= most and name != reading.joined.id]
+    return sorted(names, key=lambda name: feature_family(name) is not None)
+
+
+def show_main_roles(editor: Editor, reading: Reading) -> None:
+    spec, roles, table = editor.spec, reading.cohort.roles, reading.everyone
+    status = reading.status
+    outcome = spec.outcome if spec.outcome in reading.distinct else status.column if status else None
+    numbers = [name for name in reading.distinct if is_number(table[name])]
+    first, second, third, fourth = st.columns(4)
+    with first:
+        editor.choice(
+            "outcome",
+            outcome,
+            with_few_values(reading, MOST_LEVELS),
+            lambda name: editor.change(outcome=name or NONE, positive=None, time=(), by=None),
+            placeholder="No outcome",
+            help="The column to predict.",
+        )
+    with second:
+        levels = list(outcome_levels(table[outcome]).cat.categories) if outcome else []
+        proposed = status.positive if status and status.column == outcome else ()
+        positive = tuple(
+            level for level in (proposed if spec.positive is None else spec.positive) if level in levels
+        )
+        editor.widget(
+            st.multiselect,
+            "positive",
+            positive,
+            lambda chosen: editor.change(outcome=outcome, positive=chosen),
+            options=levels,
+            disabled=not outcome,
+            placeholder="Choose levels",
+            help="The levels of the outcome that count as the event. All others count as no event.",
+        )
+    with third:
+        editor.choice(
+            "scanner",
+            roles.scanner,
+            [name for name in with_few_values(reading, MOST_SCANNERS) if name != outcome],
+            lambda name: editor.change(scanner=name or NONE),
+            placeholder="No scanner column",
+            help="Features are harmonised between the levels of this column: scanners, protocols or centres.",
+        )
+    with fourth:
+        editor.choice(
+            "volume",
+            roles.volume,
+            numbers,
+            lambda name: editor.change(volume=name or NONE),
+            placeholder="No volume column",
+            help="Radiomics has to beat the tumour volume alone.",
+        )
+    if positive:
+        guess = (
+            "Guessed from the names; please check. " if spec.outcome is None or spec.positive is None else ""
+        )
+        others = listed([level for level in levels if level not in positive], MOST_LEVELS) or "no level"
+        st.caption(plain(f"{guess}Event: {outcome} is {' or '.join(positive)}. No event: {others}."))
+
+    def set_clinical(names: tuple[str, ...]) -> None:
+        dropped = dict.fromkeys(set(roles.clinical) - set(names), IGNORED)
+        editor.change(
+            role=spec.role | dropped | {name: CLINICAL for name in names if name not in roles.clinical}
+        )
+
+    free = [*roles.clinical, *roles.ignored, *roles.radiomic]
+    editor.widget(st.multiselect, "clinical", roles.clinical, set_clinical, options=free, placeholder="None")
+    fold = st.expander("Count only events up to a given time", key="upload.fold.time", on_change="rerun")
+    if fold.open:
+        times, limit = fold.columns([3, 1])
+        with times:
+            editor.widget(
+                st.multiselect,
+                "time",
+                spec.time,
+                lambda names: editor.change(time=names, by=spec.by if names else None),
+                options=numbers,
+                help="Time to the event or to the last contact. If these are two columns, choose the event's first.",
+            )
+        with limit:
+            editor.widget(
+                st.number_input, "by", spec.by, step=1.0, format="%g", placeholder="In the same unit"
+            )
+
+
+def show_all_columns(editor: Editor, reading: Reading) -> None:
+    spec, roles, table = editor.spec, reading.cohort.roles, reading.cohort.table
+    groups = {CLINICAL: roles.clinical, IGNORED: roles.ignored, RADIOMIC: roles.radiomic}
+    missing = table.isna().sum()
+    rows = [
+        {
+            "Column": name,
+            "Role": role,
+            "Category": not is_number(table[name]),
+            "Missing": missing[name],
+            "Family, or why it is ignored": reading.ignored.get(name) or feature_family(name) or "",
+        }
+        for role, names in groups.items()
+        for name in names
+    ]
+    key = f"upload.roles.{reading.cohort.digest}.{bool(editor.problem)}"
+
+    def apply_edits() -> None:
+        role, categorical = dict(spec.role), dict.fromkeys(spec.categorical)
+        for index, edit in st.session_state[key]["edited_rows"].items():
+            name = rows[index]["Column"]
+            if edit.get("Role"):
+                role[name] = edit["Role"]
+            if edit.get("Category"):
+                categorical[name] = None
+            elif "Category" in edit:
+                categorical.pop(name, None)
+        editor.change(role=role, categorical=tuple(categorical))
+
+    st.caption("Double-click a role to change it. Tick Category where numbers are codes and not amounts.")
+    st.data_editor(
+        pd.DataFrame(rows),
+        hide_index=True,
+        key=key,
+        on_change=apply_edits,
+        disabled=["Column", "Missing", "Family, or why it is ignored"],
+        column_config={"Role": st.column_config.SelectboxColumn(options=list(groups), required=True)},
+    )
+    only, never = st.columns(2)
+    with only:
+        _patterns(editor, "radiomic", "Only these are radiomic features", "Patterns such as original_*", None)
+    with never:
+        _patterns(editor, "ignore", "Ignore these columns", "Patterns such as wavelet*", ())
+
+
+def _patterns(editor: Editor, name: str, label: str, example: str, unset: tuple[()] | None) -> None:
+    chosen = getattr(editor.spec, name) or ()
+    editor.widget(
+        st.multiselect,
+        name,
+        chosen,
+        lambda patterns: editor.change(**{name: patterns or unset}),
+        label=label,
+        options=chosen,
+        accept_new_options=True,
+        placeholder=example,
+    )

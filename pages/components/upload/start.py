@@ -1,0 +1,88 @@
+"""Where files and the demo cohorts come in."""
+
+from pathlib import PurePath
+
+import streamlit as st
+
+from pages.components.upload import draft
+from radiomics_core.cohort.limits import MOST_BYTES
+from radiomics_core.cohort.spec import CohortSpec, SourceFile
+
+_FORMATS = "CSV, TSV, Excel, SPSS, Stata or Parquet. Several files are joined by patient id."
+_UPLOADS = "upload.count"
+
+
+def show_start(sources: draft.Sources | None) -> None:
+    if sources is None:
+        st.markdown(
+            "Start with a table that has a row for each patient: radiomic features, clinical variables and the "
+            "outcome. They may be in separate files, just as you saved them."
+        )
+        _uploader("Choose your files", [], CohortSpec())
+        st.caption(_FORMATS)
+        st.subheader("No data at hand?", anchor=False)
+        _demo_buttons()
+        return
+    adding, starting = st.columns(2)
+    with adding:
+        _uploader("Add a file to this cohort", *sources)
+    with starting:
+        _uploader("Start a new cohort", [], CohortSpec())
+        _demo_buttons(compact=True)
+
+
+def _uploader(label: str, files: list[SourceFile], spec: CohortSpec) -> None:
+    # A new key empties the uploader.
+    key = f"upload.{label}.{st.session_state.get(_UPLOADS, 0)}"
+
+    def take() -> None:
+        st.session_state[_UPLOADS] = st.session_state.get(_UPLOADS, 0) + 1
+        together = list(files)
+        for upload in st.session_state[key]:
+            if all(upload.getvalue() != file.content for file in together):
+                together.append(SourceFile(_free_name(upload.name, together), upload.getvalue()))
+        if together:
+            draft.propose(together, spec)
+
+    st.file_uploader(
+        label,
+        accept_multiple_files=True,
+        key=key,
+        on_change=take,
+        help=_FORMATS,
+        max_upload_size=MOST_BYTES >> 20,
+    )
+
+
+def _free_name(name: str, files: list[SourceFile]) -> str:
+    path = PurePath(name)
+    names = [name, *(f"{path.stem} ({number}){path.suffix}" for number in range(2, len(files) + 2))]
+    return next(name for name in names if all(name != file.name for file in files))
+
+
+def _demo_buttons(compact: bool = False) -> None:
+    demos = {
+        "radiomic": (
+            "Synthetic radiomics demo",
+            "260 patients, 101 features, five scanners, a four-level outcome.",
+        ),
+        "clinical": ("Synthetic clinical demo", "81 patients, 18 clinical variables."),
+    }
+    row = st.container(horizontal=True, gap="medium")
+    for kind, (label, description) in demos.items():
+        with row.container(width="content" if compact else 320, border=not compact):
+            st.button(
+                label,
+                on_click=_open_demo,
+                args=[kind],
+                type="tertiary" if compact else "secondary",
+                icon=":material/science:",
+            )
+            if not compact:
+                st.caption(description)
+
+
+def _open_demo(kind: str) -> None:
+    from radiomics_core.cohort import demo
+
+    draft.propose(*(demo.radiomic_sources() if kind == "radiomic" else demo.clinical_sources()))

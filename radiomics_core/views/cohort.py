@@ -1,0 +1,156 @@
+"""Who is in the cohort, and which column is what."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from radiomics_core.cohort.choices import counted, listed
+from radiomics_core.cohort.cohort import Cohort
+from radiomics_core.cohort.families import feature_family
+from radiomics_core.cohort.load import Reading
+from radiomics_core.errors import InputError
+from radiomics_core.pipeline.eligibility import scanner_minimum, with_large_scanners
+from radiomics_core.pipeline.recipe import Harmonising
+from radiomics_core.views.blocks import Block, Fact, Facts, Notes, Paragraph, Table, Verdict, View
+from radiomics_core.views.wording import frame
+
+
+def analysed(cohort: Cohort, settings: Harmonising) -> Cohort:
+    """The patients whom the analyses will use, with everyone else as an exclusion."""
+    known = cohort.development().with_known_outcome()
+    try:
+        return with_large_scanners(known, settings) if len(known) else known
+    except InputError:
+        return known.exclude(
+            np.ones(len(known), bool), f"Every scanner has under {scanner_minimum(settings)} patients"
+        )
+
+
+def headline(cohort: Cohort, settings: Harmonising) -> list[Block]:
+    roles, used = cohort.roles, analysed(cohort, settings)
+    start = ("Synthetic demo data, not real patients: " if cohort.synthetic else "") + counted(
+        len(cohort), "patient"
+    )
+    facts = [Fact("Patients", f"{len(cohort):,}")]
+    if roles.outcome is None:
+        verdict = Verdict(f"{start}, and no outcome yet. Choose its column, or add the file that has it.")
+    else:
+        events, known = _events(cohort), len(cohort.with_known_outcome())
+        sentence = f"{start}. The event is that {roles.outcome}: {events:,} of {known:,} have it."
+        if 0 < _events(used) < len(used):
+            verdict = Verdict(sentence, "good")
+        else:
+            verdict = Verdict(f"{sentence} Analyses need patients both with and without it.", "caution")
+        facts.append(Fact("Events", f"{events:,}"))
+    facts += [
+        Fact("Will be analysed", f"{len(used):,}", "After the exclusions that are listed below."),
+        Fact("Scanners", str(cohort.scanners.nunique()) if roles.scanner else "Not known"),
+        Fact("Radiomic features", f"{len(roles.radiomic):,}"),
+        Fact("Clinical variables", f"{len(roles.clinical):,}"),
+    ]
+    return [verdict, Facts(facts)]
+
+
+def scanner_table(cohort: Cohort, settings: Harmonising) -> Table:
+    used = analysed(cohort, settings)
+    kept = cohort.ids.isin(used.ids)
+    table = pd.DataFrame({"Scanner": cohort.scanners, "Patients": 1})
+    if cohort.roles.outcome:
+        table["Events"] = (cohort.roles.outcome.events(cohort.table) == 1).astype(int)
+    table = table.assign(Analysed=kept.astype(int)).groupby("Scanner", as_index=False).sum()
+    eligible = cohort.development().with_known_outcome()
+    small = eligible.scanners[~eligible.ids.isin(used.ids)].unique()
+    caption = (
+        f"Under {scanner_minimum(settings)} patients, and so left out: {listed(small)}. "
+        "To keep them, merge them with another scanner, or pool them when harmonising."
+    )
+    table = table.sort_values("Patients", ascending=False, kind="stable")
+    return Table("Patients per scanner", table, caption if len(small) else "")
+
+
+def exclusion_table(cohort: Cohort, settings: Harmonising) -> Table:
+    rows: list[list[object]] = [
+        [len(e.ids), e.reason, ", ".join(e.ids)] for e in analysed(cohort, settings).exclusions
+    ]
+    return Table("Left out of the analyses", frame(["Patients", "Reason", "Ids"], rows), private=True)
+
+
+def missing_table(cohort: Cohort) -> Table:
+    counts = _missing(cohort).sort_values(ascending=False, kind="stable")
+    shares = [f"{count / len(cohort):.1%}" for count in counts]
+    table = pd.DataFrame({"Column": counts.index, "Missing": counts.to_numpy(), "Share": shares})
+    return Table(f"Missing values, in {counted(len(table), 'column')}", table, folded=len(table) > 12)
+
+
+def view(reading: Reading) -> View:
+    """For the terminal."""
+    cohort, settings = reading.cohort, Harmonising()
+    roles = cohort.roles
+    families = ", ".join(f"{name} {count}" for name, count in _families(cohort).items())
+    columns: list[list[object]] = [
+        ["Patient id", roles.id],
+        ["Outcome", str(roles.outcome or "none")],
+        ["Scanner", roles.scanner or "none"],
+        ["Tumour volume", roles.volume or "none"],
+        ["Clinical", ", ".join(roles.clinical) or "none"],
+        ["Radiomic", f"{len(roles.radiomic):,}: {families}" if roles.radiomic else "none"],
+        ["Ignored", listed(roles.ignored, 40) or "none"],
+    ]
+    exclusions, missing = exclusion_table(cohort, settings), missing_table(cohort)
+    unmatched: list[list[object]] = [
+        [label, ", ".join(ids)] for label, ids in reading.joined.unmatched.items()
+    ]
+    near: list[list[object]] = [list(pair) for pair in reading.joined.proposed.items()]
+    tables = [
+        Table("Columns", frame(["Role", "Columns"], columns)),
+        scanner_table(cohort, settings),
+        exclusions,
+        Table(missing.title + (" (the first 12)" if missing.folded else ""), missing.frame.head(12)),
+        Table("Ids that another file lacks", frame(["File", "Ids"], unmatched), private=True),
+        Table("Near matches (--accept-matches)", frame(["Id", "Probably the same as"], near), private=True),
+    ]
+    blocks: list[Block] = [*headline(cohort, settings), *(table for table in tables if len(table.frame))]
+    return View("Cohort", [*blocks, Paragraph("How the files were read"), Notes(list(cohort.notes))])
+
+
+def summary(reading: Reading) -> dict[str, Any]:
+    cohort = reading.cohort
+    roles, used = cohort.roles, analysed(cohort, Harmonising())
+    return {
+        "patients": len(cohort),
+        "with_outcome": len(cohort.with_known_outcome()) if roles.outcome else None,
+        "events": _events(cohort) if roles.outcome else None,
+        "analysed": len(used),
+        "id": roles.id,
+        "outcome": roles.outcome.column if roles.outcome else None,
+        "positive": list(roles.outcome.positive) if roles.outcome else None,
+        "scanner": roles.scanner,
+        "scanners": cohort.scanners.value_counts().to_dict() if roles.scanner else {},
+        "volume": roles.volume,
+        "radiomic": list(roles.radiomic),
+        "clinical": list(roles.clinical),
+        "ignored": list(roles.ignored),
+        "families": _families(cohort),
+        "missing": _missing(cohort).to_dict(),
+        "exclusions": [
+            {"reason": e.reason, "patients": len(e.ids), "ids": list(e.ids)} for e in used.exclusions
+        ],
+        "unmatched": reading.joined.unmatched,
+        "near_matches": reading.joined.proposed,
+        "notes": list(cohort.notes),
+    }
+
+
+def _events(cohort: Cohort) -> int:
+    return int(np.nansum(cohort.roles.outcome.events(cohort.table))) if cohort.roles.outcome else 0
+
+
+def _missing(cohort: Cohort) -> pd.Series:
+    counts = cohort.table.isna().sum()
+    return counts[counts > 0]
+
+
+def _families(cohort: Cohort) -> dict[str, int]:
+    return dict(Counter(feature_family(name) or "Other" for name in cohort.roles.radiomic).most_common())
