@@ -38,8 +38,12 @@ class Analysis:
     def estimate_seconds(self, cohort: "Cohort", settings: Settings, workers: int) -> float:
         """From a short timed trial of the real work."""
         estimate = getattr(self._module, "estimate_seconds", None)
+        if estimate is None:
+            return 0.0
         with one_blas_thread():
-            return estimate(cohort, settings) / workers if estimate else 0.0
+            seconds = estimate(cohort, settings) / workers
+            # A first trial also times the loading or compiling of kernels, so a long estimate is checked.
+            return estimate(cohort, settings) / workers if seconds > LONG_RUN_SECONDS else seconds
 
     def smaller(self, settings: Settings, factor: float) -> Settings:
         """Settings that take about `factor` times as long, as far as the analysis allows."""

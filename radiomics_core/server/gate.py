@@ -50,8 +50,12 @@ class Gate:
         refusal = self._refusal(connection)
         scope["user"] = self._access.user(connection.cookies)
         if scope["type"] == "websocket":
-            handler = WebSocketClose(1008) if refusal or not scope["user"] else self._app
-            return await handler(scope, receive, send)
+            if refusal or not scope["user"]:
+                return await WebSocketClose(1008)(scope, receive, send)
+            # If a proxy has changed Host, Streamlit would ask an outside service whether the origin is its own.
+            if origin := connection.headers.get("origin"):
+                MutableHeaders(scope=scope)["host"] = urlsplit(origin).netloc
+            return await self._app(scope, receive, send)
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
