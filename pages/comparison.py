@@ -3,11 +3,9 @@
 import streamlit as st
 
 from pages.components import session
-from pages.components.analysis_form import AnalysisForm, next_step, show_tabs
+from pages.components.analysis_form import AnalysisForm, next_step, open_tab
 from pages.components.text import plain
 from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.pipeline.recipe import Penalising
-from radiomics_core.selection import SELECTORS
 from radiomics_core.selection.settings import Screening
 
 SCHEMES = ["Repeated splits", "k-fold", "Leave one scanner out"]
@@ -18,9 +16,7 @@ def ask_comparison(form: AnalysisForm) -> None:
     with st.expander("More settings"):
         ask_scheme(form)
         form.ask("selector", "as_published")
-        form.ask(*SELECTORS[form.settings.selector or "screen"].reads.controls())
-        if "lasso" in form.settings.models:
-            form.ask(*Penalising.controls())
+        form.ask_selector_and_model_settings(form.settings.models)
         form.ask("predictors", per_row=1)
         form.ask_cutoff()
         form.ask_filter_and_seed()
@@ -68,6 +64,8 @@ def two_outcomes(cohort: Cohort) -> None:
 
 
 sections = {"Compare models": compare, "Two outcome definitions": two_outcomes}
-show_tabs(sections, session.require_cohort(), "comparison")
+cohort = session.require_cohort()
+with open_tab(list(sections), "comparison") as title:
+    sections[title](cohort)
 next_step("validation", "freeze and validate a model")
 next_step("report", "write the report")

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.components import session
-from pages.components.analysis_form import AnalysisForm, next_step, show_tabs
+from pages.components.analysis_form import AnalysisForm, next_step, open_tab
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.selection import SELECTORS
 from radiomics_core.selection.settings import Screening, Searching
@@ -17,7 +17,7 @@ def select(cohort: Cohort) -> None:
     if group is Screening:
         form.share(Screening)
     with st.expander("More settings"):
-        form.ask(*group.controls())
+        form.ask_selector_and_model_settings([form.settings.model])
         form.ask("outer_folds", "as_published", *["chance_band", "shuffles"] * (group is Searching))
         form.ask_filter_and_seed()
     result = form.run_in_background("Run the selection")
@@ -50,6 +50,8 @@ def compare_methods(cohort: Cohort) -> None:
 
 
 sections = {"Select variables": select, "Univariable screen": screen, "Compare methods": compare_methods}
-show_tabs(sections, session.require_cohort(), "selection")
+cohort = session.require_cohort()
+with open_tab(list(sections), "selection") as title:
+    sections[title](cohort)
 next_step("lasso", "fit the LASSO")
 next_step("comparison", "compare models")

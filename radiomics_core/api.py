@@ -20,6 +20,7 @@ from radiomics_core.analyses.harmonise import HarmoniseResult
 from radiomics_core.analyses.lasso import LassoResult
 from radiomics_core.analyses.outcomes import OutcomesResult
 from radiomics_core.analyses.predict import PredictResult
+from radiomics_core.analyses.result import Result
 from radiomics_core.analyses.screen import ScreenResult
 from radiomics_core.analyses.select import SelectResult
 from radiomics_core.analyses.selectors import SelectorsResult
@@ -40,6 +41,7 @@ from radiomics_core.views import view_of as view_of
 
 if TYPE_CHECKING:
     from radiomics_core.analyses.validate import ValidateResult  # it imports statsmodels, which is slow
+    from radiomics_core.report.document import Report
 
 
 def load(*files: str | Path | pd.DataFrame, **roles: Any) -> Cohort:
@@ -109,7 +111,7 @@ def load_model(path: str | Path) -> RiskModel:
 
 def load_for(model: RiskModel, *files: str | Path | pd.DataFrame, **roles: Any) -> Cohort:
     """Read other patients' tables in the way that `model` needs, with its outcome if they have that column."""
-    return read_for([model], files, CohortSpec(**roles))
+    return read_for([model], files, CohortSpec(**roles))[0]
 
 
 def validate(models: RiskModel | Sequence[RiskModel], cohort: Cohort, **settings: Any) -> "ValidateResult":
@@ -131,6 +133,18 @@ def register(model: RiskModel, cohort: Cohort, **settings: Any) -> RiskModel:
 def merge(development: Cohort, other: Cohort, **settings: Any) -> Cohort:
     """Both cohorts as one, to develop again on."""
     return load_cohort(*merged_sources(development, other, Matching(**settings)))
+
+
+def report(*results: Result) -> "Report":
+    """Results written up together; `.html()` and `.workbook()` are the files."""
+    from radiomics_core.report.document import Report
+
+    return Report(results)
+
+
+def baseline(cohort: Cohort, **settings: Any) -> Result:
+    """The patient flow and the baseline table, for a report."""
+    return _run("baseline", cohort, **settings)
 
 
 def _run(

@@ -69,3 +69,36 @@ def with_shuffled_outcome(cohort, seed):
 
 def quick_result(name, cohort, progress=None):
     return ANALYSES[name].run(cohort, ANALYSES[name].settings(**QUICK[name]), progress)
+
+
+HOSTILE = {
+    "html": "<img src=//outside.invalid/a>",
+    "markdown": "![x](http://outside.invalid/b.png) **bold** :red[x] $y$ www.outside.invalid",
+    "link": '<a href="http://outside.invalid">%{x}</a></script>',
+    "formula": "=HYPERLINK(1)",
+    "array formula": "{=1+1}",
+}
+
+
+def hostile_cohort():
+    """Column names, levels and ids that look like HTML, Markdown or spreadsheet formulas."""
+    cohort = make_cohort(131, effect=1.5)
+    names = {
+        "f00": HOSTILE["html"],
+        "f01": HOSTILE["markdown"],
+        "age": HOSTILE["formula"],
+        "event": "<b>event</b>",
+    }
+    table = cohort.table.assign(
+        id="<i>" + cohort.ids,
+        scanner=cohort.table.scanner.cat.rename_categories([HOSTILE["link"], HOSTILE["html"]]),
+        stage=cohort.table.stage.cat.rename_categories(
+            ["`I`", HOSTILE["array formula"], HOSTILE["markdown"]]
+        ),
+    )
+    return with_roles(
+        replace(cohort, table=table.rename(columns=names), name=HOSTILE["markdown"]),
+        outcome=Outcome(column=names["event"], positive=("yes",)),
+        clinical=(names["age"], "stage"),
+        radiomic=tuple(names.get(name, name) for name in cohort.roles.radiomic),
+    )

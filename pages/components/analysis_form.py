@@ -1,6 +1,7 @@
 """An analysis's settings on a page: remembered for the cohort, and partly shared between pages."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import streamlit as st
@@ -14,8 +15,10 @@ from pages.components.text import plain
 from radiomics_core.analyses import ANALYSES
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.harmonise import HARMONISERS
+from radiomics_core.models import MODELS
 from radiomics_core.pipeline.predictors import equivalent_sets
 from radiomics_core.pipeline.recipe import PREDICTORS, Filtering, Harmonising
+from radiomics_core.selection import SELECTORS
 from radiomics_core.settings import Seeded, Settings
 from radiomics_core.views.blocks import View
 
@@ -28,7 +31,8 @@ class AnalysisForm:
         self.key = form_key(self.analysis, cohort)
         self.settings: Any = session.remembered(name, self.analysis.settings())
         self._shared: list[type[Settings]] = []
-        for group in Harmonising, Filtering, Seeded, *sharing:
+        groups: list[type[Settings]] = [Harmonising, Filtering, Seeded, *sharing]
+        for group in groups:
             self.share(group)
 
     def share(self, group: type[Settings]) -> None:
@@ -48,6 +52,14 @@ class AnalysisForm:
 
     def ask_filter_and_seed(self) -> None:
         self.ask(*(Filtering.controls() if self.cohort.roles.radiomic else []), "seed")
+
+    def ask_selector_and_model_settings(self, models: Sequence[str]) -> None:
+        """Only those that the chosen ones read."""
+        groups = [SELECTORS[self.settings.selector_for(model)].reads for model in models]
+        names = [name for group in groups for name in group.controls()]
+        self.ask(
+            *dict.fromkeys([*names, *(name for model in models for name in MODELS[model].options.values())])
+        )
 
     def ask_cutoff(self) -> None:
         rule, level, _ = st.columns(3)
@@ -86,13 +98,13 @@ class AnalysisForm:
         return background_result(self.analysis, self.cohort, self.settings, button_label)
 
 
-def show_tabs(sections: Mapping[str, Callable[[Cohort], None]], cohort: Cohort, key: str) -> None:
-    """Only the open tab runs, and a reload returns to it."""
-    tabs = st.tabs(list(sections), key=key, on_change="rerun", bind="query-params")
-    for tab, draw in zip(tabs, sections.values(), strict=True):
-        if tab.open:
-            with tab:
-                draw(cohort)
+@contextmanager
+def open_tab(titles: Sequence[str], key: str) -> Iterator[str]:
+    """Draws tabs and enters the open one, so that only it runs. A reload returns to it."""
+    tabs = st.tabs(titles, key=key, on_change="rerun", bind="query-params")
+    title, tab = next((title, tab) for title, tab in zip(titles, tabs, strict=True) if tab.open)
+    with tab:
+        yield title
 
 
 def next_step(page: str, label: str) -> None:

@@ -1,7 +1,9 @@
 """Draws a View with Streamlit."""
 
 import re
+from collections.abc import Sequence
 from itertools import groupby
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -20,7 +22,7 @@ def show(view: View, key: str = "") -> None:
     """`key` tells apart two views with the same title on one page."""
     numbered = [(f"{key}.{view.title}.{index}", block) for index, block in enumerate(view.blocks)]
     for side_by_side, run in groupby(numbered, lambda item: getattr(item[1], "half_width", False)):
-        columns = []
+        columns: Sequence[Any] = ()
         for position, (block_key, block) in enumerate(run):
             if side_by_side and position % 2 == 0:
                 columns = st.columns(2)
@@ -32,11 +34,15 @@ def show_chart(figure: go.Figure, key: str | None = None, title: str | None = No
     st.plotly_chart(figure, config=CHART_CONFIG, key=key, alt=title)
 
 
-def download_table(label: str, frame: pd.DataFrame, file_name: str, key: str | None = None) -> None:
+def file_name(title: str, suffix: str) -> str:
+    return f"{re.sub(r'[^a-z0-9]+', '_', title.lower()).strip('_')[:60] or 'result'}.{suffix}"
+
+
+def download_table(label: str, frame: pd.DataFrame, name: str, key: str | None = None) -> None:
     st.download_button(
         label,
         lambda: to_csv(frame),
-        file_name,
+        name,
         "text/csv",
         key,
         on_click="ignore",
@@ -80,8 +86,7 @@ def _show_table(table: Table, key: str) -> None:
     frame = as_text(table.frame) if fits else table.frame
     st.dataframe(frame, hide_index=True, height="content" if fits else "auto", placeholder="")
     _show_caption(table.caption)
-    file_name = re.sub(r"[^a-z0-9]+", "_", table.title.lower()).strip("_")
-    download_table("Download as CSV", table.frame, f"{file_name}.csv", f"{key}.download")
+    download_table("Download as CSV", table.frame, file_name(table.title, "csv"), f"{key}.download")
 
 
 def _show_caption(caption: str) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from radiomics_core.blas import one_blas_thread
 from radiomics_core.progress import Progress
@@ -28,7 +28,7 @@ class Analysis:
     settings: type[Settings]
     version: int = 1
 
-    def run(self, cohort: "Cohort", settings: Settings, progress: Progress | None = None) -> "Result":
+    def run(self, cohort: "Cohort", settings: Settings, progress: Progress | None = None) -> Any:
         with one_blas_thread():
             return self._module.run(cohort, settings, progress or Progress())
 

@@ -10,6 +10,7 @@ class Population(Record):
     """Who was analysed. Counts only, so that it can be shared."""
 
     patients: int
+    features: int
     events: int | None
     outcome: str | None
     scanners: dict[str, int]
@@ -21,6 +22,7 @@ class Population(Record):
         outcome = cohort.roles.outcome
         return cls(
             patients=len(cohort),
+            features=len(cohort.roles.radiomic),
             events=int((outcome.events(cohort.table) == 1).sum()) if outcome else None,
             outcome=str(outcome) if outcome else None,
             scanners=cohort.scanners.value_counts().sort_index().to_dict() if cohort.roles.scanner else {},
@@ -34,6 +36,10 @@ class Result(Record):
 
     population: Population
     notes: list[str] = []
+
+    @property
+    def analysis_name(self) -> str:
+        return type(self).__module__.rpartition(".")[2]
 
     def summary(self) -> dict[str, Any]:
         """The headline figures, as `--json` prints them."""

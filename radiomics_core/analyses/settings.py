@@ -181,6 +181,10 @@ class ValidateSettings(Validating, ApplySettings):
     pass
 
 
+class ReportSettings(CompareSettings, Bootstrapping):
+    csa: bool = setting(False, "Clonal selection", "Also run feature selection by CSA.")
+
+
 class OutcomesSettings(CompareSettings, Bootstrapping):
     second_positive: tuple[str, ...] = setting(
         (),

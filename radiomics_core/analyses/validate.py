@@ -81,7 +81,7 @@ def run(cohort: Cohort, settings: ValidateSettings, progress: Progress) -> Valid
     models, outcome = _named_apart([from_text(text) for text in settings.models]), cohort.roles.outcome
     if outcome is None or not models:
         raise InputError(
-            "Validation needs a model, and patients with a known outcome. Name the outcome column."
+            "Validation needs a model, and patients with a known outcome. Name its column (--outcome)."
         )
     scored = _scorable(
         (cohort.external() if cohort.roles.external else cohort).with_known_outcome(), models, settings
@@ -256,7 +256,7 @@ def _characteristics(
     outcome = cohort.roles.outcome
     assert outcome is not None
 
-    def labelled(events: Floats) -> pd.Series:
+    def labelled(events: Floats | Bools) -> pd.Series:
         return pd.Series(np.where(events == 1, "event", "no event"))
 
     if development:
@@ -265,7 +265,7 @@ def _characteristics(
     for model in models:
         if model.development and not development:
             events = np.arange(model.development.patients) < model.development.events
-            pairs.setdefault("Outcome", (labelled(events * 1.0), labelled(outcome.events(cohort.table))))
+            pairs.setdefault("Outcome", (labelled(events), labelled(outcome.events(cohort.table))))
         values = match(model, cohort, settings).values
         before = match(model, development, settings).values if development else None
         for item in model.inputs:

@@ -1,5 +1,7 @@
 """Runs every compiled kernel once, on a small job, so that no user waits for it later."""
 
+from typing import Any
+
 from radiomics_core.analyses import ANALYSES
 from radiomics_core.cohort.demo import radiomic_demo
 from radiomics_core.models import MODELS
@@ -10,7 +12,7 @@ _SMALL_SEARCH = {"population": 2, "generations": 1, "max_candidates": 2, "search
 
 def warm_up() -> None:
     """In the order of the pages."""
-    jobs: list[tuple[str, dict[str, object]]] = [
+    jobs: list[tuple[str, dict[str, Any]]] = [
         ("harmonise", {}),
         ("clearance", {"half_splits": 10, "shuffles": 19}),
         *(("select", {"model": model, **_SMALL_SEARCH}) for model in ("svm-rbf", "logistic")),

@@ -81,7 +81,7 @@ def validate(
     check_writable(recalibrated, model, *files, *also or [])
     models = [api.load_model(path) for path in [model, *(also or [])]]
     settings = chosen.part(ValidateSettings, models=[to_text(model) for model in models])
-    result = analyse_cohort("validate", read_for(models, files, spec), settings, running)
+    result = analyse_cohort("validate", read_for(models, files, spec)[0], settings, running)
     if recalibrated:
         api.save_model(result.models[0].updated, recalibrated)
         print_notes([recalibration_sentence(result.models[0])])
@@ -105,7 +105,7 @@ def predict(
 
     check_writable(out, model, *files)
     loaded = api.load_model(model)
-    cohort = read_for([loaded], files, spec.replace(outcome=NONE))
+    cohort = read_for([loaded], files, spec.replace(outcome=NONE))[0]
     result = analyse_cohort(
         "predict", cohort, matching.part(ApplySettings, models=[to_text(loaded)]), running
     )
@@ -124,6 +124,8 @@ def register(model: ModelFile, files: Files, out: NewModelFile, matching: Matchi
 
     check_writable(out, *files)
     loaded = api.load_model(model)
-    extended = api.register(loaded, read_for([loaded], files, spec.replace(outcome=NONE)), **dict(matching))
+    extended = api.register(
+        loaded, read_for([loaded], files, spec.replace(outcome=NONE))[0], **dict(matching)
+    )
     api.save_model(extended, out)
     console().print(f"Registered: {', '.join(extended.scanners[len(loaded.scanners) :])}")

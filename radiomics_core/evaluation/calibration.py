@@ -70,6 +70,7 @@ def _slope(log_odds: Floats, events: Bools) -> Estimate:
 def _smoothed(risks: Floats, events: Bools) -> Floats:
     if len(np.unique(risks)) < _FEWEST_IN_A_GROUP:
         return np.empty((2, 0))
-    grid = np.linspace(*np.quantile(risks, [0.025, 0.975]), 40)
+    low, high = np.quantile(risks, [0.025, 0.975])
+    grid = np.linspace(low, high, 40)
     smooth = lowess(events.astype(float), risks, frac=2 / 3, it=0, delta=0.002)
     return np.array([grid, np.interp(grid, *smooth.T).clip(0, 1)])

@@ -17,7 +17,13 @@ _RISKS = np.array([0.5, 0.1, 0.9, 0.3, 0.7, 0.01, 0.99, 0.05, 0.95, 0.2, 0.8, 0.
 def contribution_bars(contributions: Mapping[str, float]) -> go.Figure:
     names = sorted(contributions, key=lambda name: -abs(contributions[name]))
     sizes = [contributions[name] for name in names]
-    bars = {"type": "bar", "orientation": "h", "x": sizes, "y": list(range(len(names))), "hoverinfo": "x"}
+    bars: dict[str, Any] = {
+        "type": "bar",
+        "orientation": "h",
+        "x": sizes,
+        "y": list(range(len(names))),
+        "hoverinfo": "x",
+    }
     bars["marker"] = {"color": [ORANGE if size > 0 else BLUE for size in sizes]}
     title = "Lowers or raises the risk (log-odds)"
     return figure([bars], title, "", 110 + 28 * len(names), yaxis=named_rows(names), xaxis={"zeroline": True})

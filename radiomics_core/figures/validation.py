@@ -29,7 +29,7 @@ def calibration_curves(models: Sequence[Validated]) -> go.Figure:
     for index, model in enumerate(models):
         calibration = model.frozen.calibration
         predicted, observed = calibration.groups
-        traces.append(line(*calibration.curve, model.name, colour(index)))
+        traces.append(line(calibration.curve[0], calibration.curve[1], model.name, colour(index)))
         points = {"type": "scatter", "mode": "markers", "x": predicted, "y": observed, "showlegend": False}
         traces.append(points | {"name": label(model.name), "marker": {"color": colour(index)}})
     return figure(

@@ -12,7 +12,7 @@ _BLOCK = 64  # features at a time, so that the non-parametric weights stay in ca
 class ComBat(Harmoniser):
     """x = mean + covariates @ slopes + sd * (location + scale * noise); the location and scale are removed."""
 
-    description = "harmonised with parametric ComBat"
+    description = "harmonised with parametric ComBat [johnson]"
     min_patients = 20
     takes_covariates = True
     borrows_across_features = True
@@ -77,7 +77,7 @@ class ComBat(Harmoniser):
 
 
 class NonParametricComBat(ComBat):
-    description = "harmonised with non-parametric ComBat"
+    description = "harmonised with non-parametric ComBat [johnson]"
 
     def shrink(self, count: Floats, mean: Floats, variance: Floats) -> tuple[Floats, Floats]:
         """The other features' estimates, weighted by their likelihood for this one, in log space."""
@@ -108,7 +108,7 @@ def _within_scanner_slopes(scans: Scans) -> Floats:
     for features in patterns.values():
         rows = known[:, features[0]]
         both = np.ascontiguousarray(
-            np.hstack([scans.covariates[rows] / size, scans.values[np.ix_(rows, features)]])
+            np.hstack([scans.covariates[rows] / size, scans.values[:, features][rows]])
         )
         centred = both - group_moments(both, scans.scanner[rows], len(scans.names))[1][scans.scanner[rows]]
         covariates = np.where(np.abs(centred[:, : len(size)]) < 1e-12, 0.0, centred[:, : len(size)])

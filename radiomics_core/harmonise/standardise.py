@@ -10,7 +10,7 @@ from radiomics_core.solvers.columns import moments, within_group_sd
 class Standardise(Harmoniser):
     """Mean 0 and SD 1 (n - 1). A feature that is constant on a scanner takes the pooled within-scanner SD."""
 
-    description = "standardised to mean 0 and SD 1 within each scanner"
+    description = "standardised to mean 0 and SD 1 within each scanner [standardisation]"
 
     def fit_pooled(self, scans: Scans) -> tuple[Floats, Floats]:
         within = within_group_sd(scans.values, scans.scanner)

@@ -39,6 +39,8 @@ class Classifier(Step, ABC):
     max_screened: ClassVar[int | None] = None
     # "As published", the AUC comes from the sign of the score.
     published_auc_from_labels: ClassVar[bool] = False
+    # Further arguments of the constructor, and the setting of the Recipe that supplies each.
+    options: ClassVar[dict[str, str]] = {}
 
     def __init__(self, seed: int = 0, tuning: tuple[float, ...] = (), searched: bool = False) -> None:
         self.seed = seed

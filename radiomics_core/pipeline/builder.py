@@ -25,7 +25,7 @@ def new_model(recipe: Recipe, selector: Selector, has_variables: bool = True) ->
     if not has_variables:
         return EventRate()
     kind = MODELS[recipe.model]
-    options = {parameter: getattr(recipe, name) for parameter, name in getattr(kind, "options", {}).items()}
+    options = {parameter: getattr(recipe, name) for parameter, name in kind.options.items()}
     return kind(recipe.seed, selector.tuning, selector.searches, **options)
 
 

@@ -19,7 +19,7 @@ def fitting_seconds(training: Patients, recipes: Sequence[Recipe], with_cutoff: 
         selector = new_selector(recipe, bool(design.variables))
         if isinstance(selector, Search):
             evaluations, typical = selector.expected_work(design, training.events)
-            used = typical.any(0)
+            used = typical.sum(0) > 0
             if used.any():
                 fitness = Fitness(design.select(used), training.events, selector.model, recipe)
                 before = thread_time()

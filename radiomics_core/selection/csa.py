@@ -34,7 +34,7 @@ class ClonalSelection(Search):
     """An individual is a bit per candidate, and a value for each of the model's tuning ranges."""
 
     description = (
-        "the clonal selection algorithm (population {population}, {generations} generations, the best "
+        "the clonal selection algorithm [zhou] (population {population}, {generations} generations, the best "
         "{cloned_share:.0%} cloned with factor {clone_factor}, mutation rate {mutation_rate}, at most "
         "{max_candidates} radiomic candidates), which maximised the mean AUC over {search_folds} folds"
     )

@@ -40,7 +40,7 @@ class Fitness:
         self.evaluations += len(chosen)
         packed = np.ascontiguousarray(np.hstack([np.packbits(chosen, axis=1), tuning.view(np.uint8)]))
         keys = packed.view(f"V{packed.shape[1]}").ravel().tolist()
-        filled = chosen.any(1).tolist()
+        filled = chosen.sum(1).tolist()
         new = {key: row for row, key in enumerate(keys) if filled[row] and key not in self._known}
         rows = list(new.values())
         tasks = [rows[start : start + self._per_task] for start in range(0, len(rows), self._per_task)]

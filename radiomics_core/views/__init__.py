@@ -8,5 +8,4 @@ from radiomics_core.views.blocks import View
 
 
 def view_of(result: Result, **options: Any) -> View:
-    analysis = type(result).__module__.rpartition(".")[2]
-    return import_module(f"{__name__}.{analysis}").view(result, **options)
+    return import_module(f"{__name__}.{result.analysis_name}").view(result, **options)

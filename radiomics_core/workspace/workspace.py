@@ -68,8 +68,7 @@ class Workspace:
         """The same files with other column roles stay one entry, which keeps its name, runs and links."""
         from radiomics_core.workspace.cohort_files import describe, to_parquet
 
-        contents = sorted(hashlib.sha256(file.content).digest() for file in files)
-        origin = fingerprint(contents or cohort.digest)
+        origin = _origin(files) if files else fingerprint(cohort.digest)
         table, description = to_parquet(cohort), describe(cohort)
         with self.store.writing() as store:
             (row,) = store.execute(
@@ -90,6 +89,12 @@ class Workspace:
                 )
         self.store.sweep()
         return row["id"]
+
+    def cohort_from(self, files: Sequence[SourceFile]) -> str | None:
+        """The id of the cohort that was made from these very files, if there is one."""
+        with self.store.reading() as store:
+            row = store.first("SELECT id FROM cohorts WHERE owner = ? AND origin = ?", self.owner, _origin(files))
+        return row["id"] if row else None
 
     def cohort(self, id: str | None) -> "Cohort | None":
         with self.store.reading() as store:
@@ -233,6 +238,10 @@ def shared_page(store: Store, link_id: str) -> bytes | None:
     with store.reading() as reading:
         row = reading.first("SELECT file FROM links WHERE id = ?", link_id)
         return reading.read_file(row["file"]) if row else None
+
+
+def _origin(files: Sequence[SourceFile]) -> str:
+    return fingerprint(sorted(hashlib.sha256(file.content).digest() for file in files))
 
 
 def _checked(name: str) -> str:

@@ -53,7 +53,7 @@ def test_held_out_patients_change_nothing_that_was_fitted(settings):
 
 
 def compared(**settings):
-    return lambda cohort: api.compare(cohort, predictors=("combined",), splits=5, **settings).summary()[
+    return lambda cohort: api.compare(cohort, predictors=("combined",), splits=3, **settings).summary()[
         "models"
     ][0]
 
@@ -79,8 +79,8 @@ def selected(**settings):
 )
 def test_shuffled_outcomes_give_chance_although_event_rates_differ_by_scanner(analyse):
     cohort = make_cohort(120, 40, rates=(0.15, 0.5, 0.8))
-    aucs = [analyse[1](with_shuffled_outcome(cohort, seed))["held_out_auc"] for seed in range(20)]
-    assert abs(np.mean(aucs) - 0.5) < 3 * np.std(aucs, ddof=1) / np.sqrt(20)
+    aucs = [analyse[1](with_shuffled_outcome(cohort, seed))["held_out_auc"] for seed in range(60)]
+    assert abs(np.mean(aucs) - 0.5) < 3 * np.std(aucs, ddof=1) / np.sqrt(len(aucs))
 
 
 def test_forest_gives_chance_on_the_six_centres_with_shuffled_outcomes(shared):

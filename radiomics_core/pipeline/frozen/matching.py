@@ -102,7 +102,7 @@ def _scanners(model: RiskModel, cohort: Cohort, settings: Matching) -> pd.Series
     else:
         raise InputError(
             f"The model {model.name} needs each patient's scanner, in a column {model.scanner_column}. "
-            f"Add it, or name the one scanner of all these patients (--scanner-name). It knows: {_listed(model.scanners)}."
+            f"Add it, or name the one scanner of all patients (--scanner-name). It knows: {_listed(model.scanners)}."
         )
     return _respelt(names, model.scanners, model.scanner_aliases).fillna(names)
 

@@ -2,16 +2,30 @@
 
 from collections.abc import Sequence
 
-from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.cohort.load import Source, load_cohort
+from radiomics_core.cohort.cohort import UNKNOWN, Cohort
+from radiomics_core.cohort.formats import Source
+from radiomics_core.cohort.load import build_cohort, open_files
 from radiomics_core.cohort.spec import NONE, CohortSpec
 from radiomics_core.pipeline.frozen.model import RiskModel
 
 
-def read_for(models: Sequence[RiskModel], files: Sequence[Source], spec: CohortSpec) -> Cohort:
+def read_for(
+    models: Sequence[RiskModel], files: Sequence[Source], spec: CohortSpec
+) -> tuple[Cohort, CohortSpec]:
     """Unless `spec` names an outcome, it is the first model's, where the table has that column."""
+    categories = [(item.name, item.levels or ()) for model in models for item in model.inputs]
+    categories += [(model.scanner_column, tuple(model.scanners)) for model in models if model.scanner_column]
+    levels = [f"{name}:{level}" for name, own in categories for level in own if level != UNKNOWN]
+    spec = spec.replace(not_missing=(*spec.not_missing, *levels))
+    opened = open_files(files, spec)
     outcome = next((model.outcome for model in models if model.outcome), None)
-    plain = load_cohort(files, spec.replace(outcome=NONE, positive=None, time=(), by=None))
-    if spec.outcome is None and outcome and outcome.column in plain.table:
-        spec = spec.replace(outcome=outcome.column, positive=spec.positive or outcome.positive)
-    return plain if spec.outcome == NONE else load_cohort(files, spec)
+    if spec.outcome is None and outcome:
+        if (
+            outcome.column
+            in build_cohort(opened, spec.replace(outcome=NONE, positive=None, time=(), by=None)).everyone
+        ):
+            spec = spec.replace(outcome=outcome.column, positive=spec.positive or outcome.positive)
+        else:
+            # Another column may well be another endpoint, so none is guessed.
+            spec = spec.replace(outcome=NONE)
+    return build_cohort(opened, spec).cohort, spec

@@ -1,0 +1,97 @@
+"""Risks for one patient, or for a table of them."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from pages.components import render
+from pages.components.text import plain
+from pages.components.validation.other_patients import choose_columns, choose_patients
+from pages.components.validation.saved import choose_models, save
+from radiomics_core.analyses import ANALYSES
+from radiomics_core.analyses.settings import ApplySettings
+from radiomics_core.cohort.cohort import Cohort, Roles
+from radiomics_core.figures.explanation import contribution_bars
+from radiomics_core.pipeline.frozen.explaining import Value, contributions
+from radiomics_core.pipeline.frozen.file import to_text
+from radiomics_core.pipeline.frozen.model import RiskModel
+from radiomics_core.pipeline.frozen.updating import FEWEST_TO_REGISTER, register_scanners
+from radiomics_core.views import view_of
+from radiomics_core.views.blocks import Block, Chart, Verdict, View
+from radiomics_core.views.fit import nomogram_blocks
+from radiomics_core.views.wording import RESEARCH_ONLY
+
+_MOST_FIELDS = 40
+
+
+def show() -> None:
+    st.caption(RESEARCH_ONLY)
+    for model in choose_models(several=False):
+        ways = {"One patient": _one_patient, "A table of patients": _table}
+        if not 0 < len(model.inputs) <= _MOST_FIELDS:
+            del ways["One patient"]
+        ways[st.radio("Predict for", ways, horizontal=True, key="predict.way")](model)
+
+
+def _one_patient(model: RiskModel) -> None:
+    places, key = st.columns(3), f"predict.{model.name}"
+    scanner = (
+        places[0].selectbox("Scanner", model.scanners, key=f"{key}.scanner") if model.scanner_column else ""
+    )
+    patient: dict[str, Value] = {}
+    for position, item in enumerate(model.inputs, bool(model.scanner_column)):
+        place, label, own = places[position % 3], plain(item.name), f"{key}.input.{item.name}"
+        if item.levels:
+            patient[item.name] = place.selectbox(label, item.levels, None, key=own)
+        else:
+            hint = f"Typically {item.typical:.4g}" if item.percentiles else None
+            patient[item.name] = place.number_input(
+                label, value=None, format="%.10g", placeholder=hint, key=own
+            )
+    blocks: list[Block] = [Verdict("Fill in the patient's values to see the risk.")]
+    if None not in patient.values() or st.toggle("The empty fields are unknown", key=f"{key}.unknown"):
+        blocks = _risk(model, patient, scanner)
+    render.show(View("One patient", [*blocks, *nomogram_blocks(model, scanner)]))
+
+
+def _risk(model: RiskModel, patient: dict[str, Value], scanner: str) -> list[Block]:
+    cohort = Cohort(pd.DataFrame([{"": "patient", **patient}]), Roles(id=""))
+    result = ANALYSES["predict"].run(
+        cohort, ApplySettings(models=[to_text(model)], scanner_name=scanner or None)
+    )
+    risk, remarks = result.risks[0], [Verdict(text, "caution") for text in result.remarks if text]
+    if pd.isna(risk):
+        return [*remarks]
+    event = f" that {model.outcome}" if model.outcome else ""
+    side = (
+        ""
+        if model.cutoff is None
+        else f", {'below' if risk < model.cutoff else 'at or above'} the cut-off of {model.cutoff:.1%}"
+    )
+    blocks: list[Block] = [Verdict(f"The predicted risk{event}: {risk:.1%}{side}."), *remarks]
+    if model.is_linear:
+        caption = "Against a patient with the reference levels and the typical development values."
+        draw = partial(contribution_bars, contributions(model, patient, scanner))
+        blocks.append(Chart("What each variable contributes", draw, caption, private=True))
+    return blocks
+
+
+def _table(model: RiskModel) -> None:
+    cohort = choose_patients([model], "predict", needs_outcome=False)
+    matching = choose_columns([model], cohort, f"predict.{cohort.digest[:12]}") if cohort else None
+    if cohort is None or matching is None:
+        return
+    result = ANALYSES["predict"].run(cohort, matching.part(ApplySettings, models=[to_text(model)]))
+    if large := [name for name, count in result.new_scanners.items() if count >= FEWEST_TO_REGISTER]:
+        st.info(
+            plain(
+                f"New to this model: {', '.join(large)}. If these patients are typical of it, register it from their "
+                "features. That saves a copy of the model which can score this scanner from now on."
+            )
+        )
+        if st.button("Register the scanner", type="primary"):
+            extended = register_scanners(model, cohort, matching)
+            save(extended.model_copy(update={"name": f"{model.name} + {', '.join(large)}"[:200]}))
+            st.rerun()
+    render.show(view_of(result))

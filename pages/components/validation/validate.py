@@ -1,0 +1,69 @@
+"""Test models on other patients, and update one that fails."""
+
+import streamlit as st
+
+from pages.components import session
+from pages.components.forms import settings_form
+from pages.components.runs import background_result
+from pages.components.text import plain
+from pages.components.validation.other_patients import choose_columns, choose_patients, with_chosen_outcome
+from pages.components.validation.saved import choose_models, save_button
+from radiomics_core.analyses import ANALYSES
+from radiomics_core.analyses.settings import ValidateSettings, Validating
+from radiomics_core.analyses.validate import MOST_SUBGROUPS, ValidateResult
+from radiomics_core.cohort.cohort import Cohort
+from radiomics_core.cohort.load import load_cohort
+from radiomics_core.pipeline.frozen.file import to_text
+from radiomics_core.pipeline.frozen.updating import merged_sources
+from radiomics_core.views.validate import recalibration_sentence
+
+
+def show() -> None:
+    models = choose_models(several=True)
+    stored = choose_patients(models, "validate", needs_outcome=True) if models else None
+    if stored is None:
+        return
+    key = f"validate.{stored.digest[:12]}"
+    cohort = with_chosen_outcome(stored, models, key)
+    matching = choose_columns(models, stored, key)
+    if cohort is None:
+        st.info("Choose the outcome, and which of its levels the model predicts.")
+    if cohort is None or matching is None:
+        return
+    with st.expander("More settings"):
+        counts = cohort.table.drop(columns=list(cohort.roles.radiomic)).nunique()
+        groups = {"subgroup": list(counts.index[counts.between(2, MOST_SUBGROUPS)])}
+        chosen = settings_form(
+            session.remembered("validate", Validating()), ["subgroup", "keep_overlap"], key, groups
+        )
+        session.remember("validate", chosen)
+    settings = chosen.part(ValidateSettings, models=[to_text(model) for model in models], **dict(matching))
+    if result := background_result(ANALYSES["validate"], cohort, settings, "Validate"):
+        _offer_updates(result, cohort, key)
+
+
+def _offer_updates(result: ValidateResult, cohort: Cohort, key: str) -> None:
+    st.subheader("Update the model", anchor=False)
+    if result.overlap_was_scored:
+        st.caption("Updating needs patients that the model has not seen.")
+        return
+    names = [model.name for model in result.models]
+    name = st.selectbox("Model to recalibrate", names, key=f"{key}.update") if len(names) > 1 else names[0]
+    model = result.models[names.index(name)]
+    st.write(plain(recalibration_sentence(model)))
+    save_button(model.updated, "Save the recalibrated model", f"{key}.{name}.updated")
+
+    current, sources = session.current_cohort(), session.current_sources()
+    if current is None or (current.ids.equals(cohort.ids) and not current.roles.external):
+        return
+    st.write(
+        "If it does not separate the outcomes, recalibrating cannot help. Merge these patients with the open cohort "
+        "and develop again: the new model gets its own held-out estimate, and needs other patients for its validation."
+    )
+    if st.button("Merge the cohorts", f"{key}.merge"):
+        if sources and current.ids.equals(cohort.ids):
+            files, spec = sources[0], sources[1].replace(external={})
+        else:
+            files, spec = merged_sources(current, cohort, result.settings)
+        session.open_cohort(load_cohort(files, spec), files, spec)
+        st.switch_page("pages/comparison.py")

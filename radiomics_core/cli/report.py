@@ -1,0 +1,67 @@
+"""The `report` command."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from radiomics_core.analyses.settings import ReportSettings
+from radiomics_core.cli.framework import Files, command
+from radiomics_core.cli.output import (
+    Running,
+    check_writable,
+    print_json,
+    print_notes,
+    print_view,
+    progress_bar,
+)
+from radiomics_core.cohort.spec import CohortSpec
+from radiomics_core.errors import InputError
+
+
+@command()
+def report(
+    files: Files,
+    chosen: ReportSettings,
+    spec: CohortSpec,
+    running: Running,
+    out: Annotated[Path, typer.Option(help="Write the report to this HTML file.")] = Path("report.html"),
+    workbook: Annotated[Path | None, typer.Option(help="Also write every table to this Excel file.")] = None,
+    settings: Annotated[
+        Path | None, typer.Option(help="Repeat the study that this settings file describes.")
+    ] = None,
+    save_settings: Annotated[
+        Path | None, typer.Option(help="Write a settings file that repeats this study.")
+    ] = None,
+) -> None:
+    """Run harmonisation, clearance, the LASSO and the comparison, and write them up as one offline file."""
+    from radiomics_core.cohort.load import load_cohort
+    from radiomics_core.report.document import Report
+    from radiomics_core.report.study import Plan, repeatable, usual_analyses
+
+    for path in out, workbook, save_settings:
+        check_writable(path, *files, *filter(None, [settings]))
+    if settings and (chosen != ReportSettings() or spec != CohortSpec()):
+        raise InputError("The settings file holds every setting of the study, so give no others beside it.")
+    plan = Plan.from_text(settings.read_bytes(), str(settings)) if settings else None
+    cohort = load_cohort(files, plan.cohort if plan else spec)
+    plan = plan or Plan.of(cohort, spec, usual_analyses(cohort, chosen, chosen.csa))
+    differs = (
+        "These files do not give the cohort that the settings file was made on, so the numbers will differ."
+    )
+    print_notes([*cohort.notes, *[differs] * (plan.digest != cohort.digest)])
+    with progress_bar(running) as progress:
+        study = Report(plan.run(cohort, progress), plan.answers, plan.extraction)
+    out.write_text(study.html(), "utf-8")
+    if workbook:
+        workbook.write_bytes(study.workbook())
+    if save_settings:
+        steps = [repeatable(result) for result in study.results]
+        again = Plan.of(cohort, plan.cohort, steps, answers=plan.answers, extraction=plan.extraction)
+        save_settings.write_text(again.to_text(), "utf-8")
+    if running.as_json:
+        print_json(
+            {"analyses": [{"analysis": result.analysis_name} | result.summary() for result in study.results]}
+        )
+    else:
+        print_view(study.views[0])

@@ -1,0 +1,89 @@
+"""The settings file, which repeats a whole study from the command line."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, Self
+
+from pydantic import ValidationError
+
+from radiomics_core import __version__
+from radiomics_core.analyses import ANALYSES
+from radiomics_core.analyses.portion import Portion
+from radiomics_core.analyses.result import Result
+from radiomics_core.cohort.cohort import Cohort
+from radiomics_core.cohort.spec import CohortSpec
+from radiomics_core.errors import InputError
+from radiomics_core.progress import Progress
+from radiomics_core.records import Record
+from radiomics_core.report.checklists import Answers
+from radiomics_core.scans.settings import ExtractionSettings
+from radiomics_core.settings import Settings
+
+VERSION = 1
+
+
+class Plan(Record):
+    """`digest` recognises the cohort that the study was first run on."""
+
+    version: int = VERSION
+    made_with: str = __version__
+    digest: str
+    cohort: CohortSpec
+    analyses: list[tuple[str, dict[str, Any]]]
+    answers: Answers = Answers()
+    extraction: ExtractionSettings | None = None
+
+    @classmethod
+    def of(
+        cls, cohort: Cohort, spec: CohortSpec, analyses: Sequence[tuple[str, Settings]], **more: Any
+    ) -> Self:
+        steps = [(name, settings.model_dump(mode="json")) for name, settings in analyses]
+        return cls(digest=cohort.digest, cohort=spec, analyses=steps, **more)
+
+    @classmethod
+    def from_text(cls, text: bytes, source: str) -> Self:
+        try:
+            content = json.loads(text)
+            if content["version"] > VERSION:
+                raise InputError(f"{source} was written by a newer Radiomics Workbench. Upgrade to open it.")
+            plan = cls.model_validate(content)
+        except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError, ValidationError):
+            raise InputError(
+                f"{source} is not a settings file of Radiomics Workbench, or it is damaged."
+            ) from None
+        if unknown := [name for name, _ in plan.analyses if name not in ANALYSES]:
+            raise InputError(f"{source} asks for an analysis called {unknown[0]}, and there is none.")
+        return plan
+
+    def to_text(self) -> str:
+        return self.model_dump_json(indent=2)
+
+    def run(self, cohort: Cohort, progress: Progress) -> list[Result]:
+        steps = [(ANALYSES[name], ANALYSES[name].settings(**settings)) for name, settings in self.analyses]
+        return [
+            analysis.run(cohort, settings, Portion(progress, 1 / len(steps))) for analysis, settings in steps
+        ]
+
+
+def repeatable(result: Any) -> tuple[str, Settings]:
+    """Whether the chance band was quick enough depends on the computer, so what happened is written down."""
+    settings = result.settings
+    if getattr(settings, "chance_band", None) == "quick":
+        settings = settings.replace(chance_band="always" if result.chance_traces else "never")
+    return result.analysis_name, settings
+
+
+def usual_analyses(cohort: Cohort, settings: Settings, csa: bool) -> list[tuple[str, Settings]]:
+    """Each takes those of `settings` that it has."""
+    names = [
+        "baseline",
+        *["harmonise", "clearance"] * bool(cohort.roles.radiomic),
+        *["select"] * csa,
+        "lasso",
+        "compare",
+    ]
+    own: dict[str, dict[str, Any]] = {
+        "select": {"selector": "csa", "predictors": "combined"},
+        "lasso": {"predictors": "combined"},
+    }
+    return [(name, settings.part(ANALYSES[name].settings, **own.get(name, {}))) for name in names]
