@@ -213,7 +213,12 @@ def _newton_step(fit: Fit, sign: Floats, penalty: float, stride: float, directio
         for i in range(size):
             beta[active[i]] += share * direction[i]
         if leaving == 0:
-            return
+            # Rounding can leave one on zero, where it would stay active with no penalty at the next lambda.
+            for i in range(1, size):
+                if beta[active[i]] * sign[active[i]] <= 0:
+                    leaving = i
+            if leaving == 0:
+                return
         beta[active[leaving]] = sign[active[leaving]] = 0.0
         stride *= 1 - share
         _remove(factor, active, size, leaving)

@@ -84,6 +84,14 @@ def test_every_solution_is_optimal_on_awkward_tables(seed, rows, columns, resamp
     assert_optimal(path, values[chosen], events[chosen])
 
 
+def test_a_coefficient_that_lands_exactly_on_zero_leaves_the_model():
+    rng = np.random.default_rng(321)
+    values, events, folds = table(321, rng.integers(4, 90), rng.integers(1, 130))
+    values = (values > np.quantile(values, rng.uniform(0.5, 0.97), axis=0)) * 1.0
+    rows = np.repeat(np.arange(len(events)), rng.integers(1, 4, len(events)))
+    assert_optimal(cross_validated_path(values[rows], events[rows], folds[rows]), values[rows], events[rows])
+
+
 def test_merging_repeated_rows_changes_nothing():
     values, events, folds = table(0, 60, 8)
     rows = np.random.default_rng(0).integers(60, size=90)
