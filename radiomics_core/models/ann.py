@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 
 from radiomics_core.arrays import Bools, Floats, Ints
-from radiomics_core.evaluation.splits import random_stream
 from radiomics_core.models.classifier import Classifier, SubsetScorer
 from radiomics_core.models.design import Design
 from radiomics_core.models.folds import kernel_scorer
@@ -17,7 +16,8 @@ from radiomics_core.solvers import ann
 class NeuralNetwork(Classifier):
     description = (
         f"a neural network with one hidden layer of {ann.UNITS} ReLU units and weight decay 1, trained on "
-        f"standardised columns by {ann.STEPS} full-batch Adam steps at a learning rate of {ann.RATE}"
+        f"standardised columns by {ann.STEPS} full-batch Adam steps at a learning rate of {ann.RATE} "
+        f"for every {ann.BATCH} patients or part of that (at most {ann.MAX_RATE})"
     )
 
     def fit(self, design: Design, events: Bools) -> Self:
@@ -40,5 +40,7 @@ class NeuralNetwork(Classifier):
         )
 
     def _draws(self, design: Design) -> Floats:
-        """Fewer columns take the first rows of the same draws, so a search and a fit start alike."""
-        return random_stream(self.seed, "network").uniform(-1, 1, (design.values.shape[1] + 2, ann.UNITS))
+        """Fewer columns take the first of the same draws, so a search and a fit start alike."""
+        return np.random.RandomState(self.seed % 2**32).uniform(
+            -1, 1, ann.draws_needed(design.values.shape[1])
+        )

@@ -10,6 +10,7 @@ from radiomics_core.models.design import Design
 from radiomics_core.models.scaling import padded, standardise
 from radiomics_core.progress import checkpoint
 from radiomics_core.solvers.auc import mean_fold_aucs
+from radiomics_core.solvers.dense import Reals
 
 # Subsets go to a kernel in batches of about this many table cells, so that Cancel is soon heard.
 BATCH_CELLS = 500_000
@@ -49,5 +50,6 @@ def kernel_scorer(
     subset_scores: Callable[..., Floats], design: Design, events: Bools, folds: Ints, dtype: type = float
 ) -> FoldScorer:
     """For a kernel of (x, y, training sets, columns, tuning). The columns are standardised once."""
-    data = standardise(design.values).x.astype(dtype), padded(events), training_sets(events, folds)
-    return FoldScorer(partial(subset_scores, *data), design, events, folds)
+    x: Reals = standardise(design.values).x.astype(dtype)
+    scores = partial(subset_scores, x, padded(events), training_sets(events, folds))
+    return FoldScorer(scores, design, events, folds)

@@ -14,8 +14,8 @@ from radiomics_core.solvers.dense import Singles
 
 # log2 of C = 1 and of gamma * columns = 1.
 DEFAULT_TUNING = (0.0, 0.0)
-# Patients are scored in blocks of about this many differences from the support vectors.
-BLOCK_CELLS = 100_000
+# Patients are scored this many at a time, to bound the memory.
+BLOCK = 64
 
 
 class RbfSvm(Classifier):
@@ -35,16 +35,19 @@ class RbfSvm(Classifier):
         weights, self.intercept_, self.converged_ = rbf_svm.smo(
             similarity, padded(events), training, 2.0**log2_cost
         )
-        self.support_, self.weights_ = x.T[weights != 0], weights[weights != 0]
+        self.support_, self.weights_ = np.ascontiguousarray(x.T[weights != 0]), weights[weights != 0]
         return self
 
     def decision_function(self, values: Floats) -> Floats:
-        scaled = (values - self.mean_) * self.factor_
+        scaled = np.ascontiguousarray((values - self.mean_) * self.factor_)
+        support_squares = row_sums(self.support_**2)
         scores = np.empty(len(values))
-        block = max(1, BLOCK_CELLS // self.support_.size)
-        for start in range(0, len(values), block):
-            distances = row_sums(np.square(scaled[start : start + block, None] - self.support_))
-            scores[start : start + block] = row_sums(np.exp(-self.gamma_ * distances) * self.weights_)
+        for start in range(0, len(values), BLOCK):
+            block = scaled[start : start + BLOCK]
+            # Unlike a matrix product, einsum rounds each row in the same way whatever the other rows.
+            products = np.einsum("pc,sc->ps", block, self.support_)
+            distances = row_sums(block**2)[:, None] + support_squares - 2 * products
+            scores[start : start + BLOCK] = row_sums(np.exp(-self.gamma_ * distances) * self.weights_)
         return scores + self.intercept_
 
     def warnings(self) -> list[str]:

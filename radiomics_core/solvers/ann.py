@@ -1,5 +1,8 @@
 """One hidden layer of ReLU units, trained by full-batch Adam on the log-loss with weight decay.
 
+It follows scikit-learn's MLPClassifier((10,), alpha=1), from the same starting weights, with a quarter of
+the steps at four times the rate. A higher rate fits a different model, whose AUC is up to 0.03 away.
+
 A network is one array with a row per unit: its bias, a weight per column, and its output weight.
 A last row holds the output's bias.
 """
@@ -20,14 +23,19 @@ from radiomics_core.solvers.dense import (
 
 UNITS = 10
 STEPS = 50
-RATE = 0.02
-# As in scikit-learn, the decay of 1 is set against the loss of one batch of at most this many patients.
+RATE = 0.004
+MAX_RATE = 0.02
+# scikit-learn takes a step, and applies the decay, once for each batch of this many patients.
 BATCH = 200
+
+
+def draws_needed(columns: int) -> int:
+    return (columns + 2) * UNITS + 1
 
 
 @kernel
 def train(x: Singles, y: Floats, training: Floats, draws: Floats) -> tuple[Singles, Singles]:
-    """The network and every patient's log-odds. `draws` are uniform on (-1, 1), one column per unit."""
+    """The network and every patient's log-odds. `draws` are at least `draws_needed` uniform values on (-1, 1)."""
     size, count = x.shape
     shape = (UNITS + 1, size + 1)
     network, gradient = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
@@ -40,10 +48,14 @@ def train(x: Singles, y: Floats, training: Floats, draws: Floats) -> tuple[Singl
     )
     zero, share = np.float32(0), 1 / dot(training, training)
     shrinkage = np.float32(max(share, 1 / BATCH))
+    rate = min(MAX_RATE, RATE * np.ceil(dot(training, training) / BATCH))
+    # Glorot's ranges. The draws go to the weights, then the biases, layer by layer.
+    inner, outer = np.sqrt(6 / (size - 1 + UNITS)), np.sqrt(6 / (UNITS + 1))
     for unit in range(UNITS):
         for row in range(size):
-            network[unit, row] = draws[row + 1, unit] * np.sqrt(6 / (size - 1 + UNITS))
-        network[unit, size] = draws[0, unit] * np.sqrt(6 / (UNITS + 1))
+            network[unit, row] = inner * draws[(row - 1) % size * UNITS + unit]
+        network[unit, size] = outer * draws[size * UNITS + unit]
+    network[UNITS, 0] = outer * draws[(size + 1) * UNITS]
     for step in range(1, STEPS + 2):
         for patient in range(count):
             log_odds[patient] = network[UNITS, 0]
@@ -73,17 +85,19 @@ def train(x: Singles, y: Floats, training: Floats, draws: Floats) -> tuple[Singl
             gradient[unit, size] = total
             for row in range(1, size + 1):
                 gradient[unit, row] += shrinkage * network[unit, row]
-        _adam(network.reshape(-1), gradient.reshape(-1), momentum.reshape(-1), energy.reshape(-1), step)
+        _adam(network.reshape(-1), gradient.reshape(-1), momentum.reshape(-1), energy.reshape(-1), rate, step)
     return network, log_odds
 
 
 @kernel
-def _adam(weights: Singles, gradient: Singles, momentum: Singles, energy: Singles, step: int) -> None:
-    rate = np.float32(RATE * np.sqrt(1 - 0.999**step) / (1 - 0.9**step))
+def _adam(
+    weights: Singles, gradient: Singles, momentum: Singles, energy: Singles, rate: float, step: int
+) -> None:
+    stride = np.float32(rate * np.sqrt(1 - 0.999**step) / (1 - 0.9**step))
     for index in range(len(weights)):
         momentum[index] += np.float32(0.1) * (gradient[index] - momentum[index])
         energy[index] += np.float32(0.001) * (gradient[index] * gradient[index] - energy[index])
-        weights[index] -= rate * momentum[index] / (np.sqrt(energy[index]) + np.float32(1e-8))
+        weights[index] -= stride * momentum[index] / (np.sqrt(energy[index]) + np.float32(1e-8))
 
 
 @kernel

@@ -52,6 +52,5 @@ def mean_fold_aucs(scores: Floats, rows: Ints, ends: Ints, events: Bools, groups
             if not np.isnan(auc):
                 total, count = total + auc, count + 1
             start = end
-        # Rounded, so that equal means tie whatever the order of their terms.
-        means[subset] = np.rint(total / count * 1e12) / 1e12 if count else 0.5
+        means[subset] = total / count if count else 0.5
     return means

@@ -8,7 +8,12 @@ from numba import njit
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # These flags let sums vectorise and keep NaN and infinity meaningful.
-_OPTIONS = {"cache": True, "nogil": True, "fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy"}
+_OPTIONS: dict[str, Any] = {
+    "cache": True,
+    "nogil": True,
+    "fastmath": {"reassoc", "contract", "nsz"},
+    "error_model": "numpy",
+}
 
 
 def kernel(function: Function) -> Function:

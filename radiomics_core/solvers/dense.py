@@ -6,6 +6,8 @@ every patient goes through the same vector instructions and equal patients get e
 BLAS is avoided: at these sizes its calls and its threads cost more than they save.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,7 +15,7 @@ from radiomics_core.arrays import Bools, Floats
 from radiomics_core.solvers.compile import inlined, kernel
 
 Singles = NDArray[np.float32]
-Reals = NDArray[np.floating]
+Reals = NDArray[Any]  # of either precision
 
 PADDING = 32
 # A column whose spread is this small beside its mean is constant but for rounding.
