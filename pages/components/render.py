@@ -7,7 +7,6 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
-from plotly import graph_objects as go
 
 from pages.components.text import plain
 from radiomics_core.figures.style import CHART_CONFIG
@@ -30,23 +29,19 @@ def show(view: View, key: str = "") -> None:
                 _show_block(block, block_key)
 
 
-def show_chart(figure: go.Figure, key: str | None = None, title: str | None = None) -> None:
-    st.plotly_chart(figure, config=CHART_CONFIG, key=key, alt=title)
-
-
 def file_name(title: str, suffix: str) -> str:
     return f"{re.sub(r'[^a-z0-9]+', '_', title.lower()).strip('_')[:60] or 'result'}.{suffix}"
 
 
-def download_table(label: str, frame: pd.DataFrame, name: str, key: str | None = None) -> None:
+def download_table(label: str, frame: pd.DataFrame, name: str, **style: Any) -> None:
     st.download_button(
         label,
         lambda: to_csv(frame),
         name,
         "text/csv",
-        key,
         on_click="ignore",
         icon=":material/download:",
+        **style,
     )
 
 
@@ -59,7 +54,7 @@ def _show_block(block: Block, key: str) -> None:
         case Paragraph():
             st.markdown(plain(block.text))
         case Facts():
-            row = st.container(horizontal=True, gap="large")
+            row = st.container(horizontal=True, gap="medium")
             for fact in block.items:
                 row.metric(
                     plain(fact.label), plain(fact.value), help=plain(fact.help) or None, width="content"
@@ -68,25 +63,31 @@ def _show_block(block: Block, key: str) -> None:
             st.caption("\n".join(f"- {plain(note)}" for note in block.items))
         case Chart():
             st.markdown(f"**{plain(block.title)}**")
-            show_chart(block.draw(), key, block.title)
+            st.plotly_chart(block.draw(), config=CHART_CONFIG, key=key, alt=block.title)
             _show_caption(block.caption)
         case Table(folded=True):
             fold = st.expander(plain(block.title), key=f"{key}.fold", on_change="rerun")
             if fold.open:
                 with fold:
-                    _show_table(block, key)
+                    _show_table(block)
+                    _offer_csv(block, key)
         case Table():
-            st.markdown(f"**{plain(block.title)}**")
-            _show_table(block, key)
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.markdown(f"**{plain(block.title)}**", width="stretch")
+                _offer_csv(block, key)
+            _show_table(block)
 
 
-def _show_table(table: Table, key: str) -> None:
+def _show_table(table: Table) -> None:
     fits = len(table.frame) <= _ROWS_WITHOUT_SCROLLING
     # A long table keeps its numbers, so that it sorts by value.
     frame = as_text(table.frame) if fits else table.frame
     st.dataframe(frame, hide_index=True, height="content" if fits else "auto", placeholder="")
     _show_caption(table.caption)
-    download_table("Download as CSV", table.frame, file_name(table.title, "csv"), f"{key}.download")
+
+
+def _offer_csv(table: Table, key: str) -> None:
+    download_table("CSV", table.frame, file_name(table.title, "csv"), key=f"{key}.download", type="tertiary")
 
 
 def _show_caption(caption: str) -> None:

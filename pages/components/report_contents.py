@@ -50,6 +50,9 @@ def choose_results(cohort: Cohort) -> tuple[list[Any], list[Any]]:
 
 def extraction_settings() -> ExtractionSettings | None:
     """Those that the Scans page left with this cohort, if it came from there."""
-    nothing = ExtractionSettings()
-    settings = session.remembered("extraction", nothing)
-    return None if settings is nothing else settings
+    nothing, space = ExtractionSettings(), session.workspace()
+    # Adding a clinical sheet makes a new cohort, so the one made from the features alone is asked too.
+    files, _ = session.current_sources() or ([], None)
+    cohort_ids = [session.current_cohort_id(), *(space.cohort_from([file]) for file in files)]
+    found = (space.remembered(cohort_id, "extraction", nothing) for cohort_id in cohort_ids)
+    return next((settings for settings in found if settings is not nothing), None)

@@ -50,7 +50,7 @@ def components(result: HarmoniseResult, method: str) -> go.Figure:
             "hoverinfo": "name",
         }
         traces.append(points | _scanner_style(result, scanner))
-    return figure(traces, "First principal component", "Second")
+    return figure(traces, "First principal component", "Second component")
 
 
 def _scanner_style(result: HarmoniseResult, scanner: str) -> dict[str, object]:

@@ -211,9 +211,9 @@ def _fit(result: Any) -> str:
 def _validate(result: Any) -> str:
     return (
         f"{', '.join(model.name for model in result.models)}: applied without refitting to "
-        f"{result.population.patients} patients, with the event that {result.population.outcome}. We report the AUC with DeLong's interval "
-        "[delong], the cross-table at the model's own cut-off with Wilson intervals, calibration-in-the-large, the "
-        "calibration slope, the Brier score, and a decision curve [vickers]."
+        f"{result.population.patients} patients, with the event that {result.population.outcome}. We report the AUC "
+        "with DeLong's interval [delong], the cross-table at the model's own cut-off with Wilson intervals, "
+        "calibration-in-the-large, the calibration slope, the Brier score, and a decision curve [vickers]."
     )
 
 

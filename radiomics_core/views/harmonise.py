@@ -61,6 +61,12 @@ def _verdict(result: HarmoniseResult) -> Verdict:
     text = f"{before} of {total} features differ by scanner as measured, and {after} after harmonisation."
     if after <= result.settings.false_discovery_rate * total:
         return Verdict(text, "good")
+    if after > before:
+        return Verdict(
+            f"{text} Harmonising made them more different in rank: it matches means and SDs, which a few extreme "
+            "values can distort. Compare the boxplots, and consider no harmonisation.",
+            "caution",
+        )
     return Verdict(
         f"{text} Some scanner differences remain; the table below shows how the other methods do.", "caution"
     )
@@ -84,14 +90,16 @@ def _methods_table(result: HarmoniseResult) -> Table:
             evidence.label,
             f"{result.differing(method)} of {len(result.features)}",
             evidence.patients,
-            everyone - evidence.patients,
+            0 if method == "none" else everyone - evidence.patients,
         ]
         for method, evidence in result.evidence.items()
         if method != "with-outcome"
     ]
     return Table(
         "What each method does, and costs",
-        wording.frame(["Method", "Features that differ by scanner", "Patients kept", "Patients lost"], rows),
+        wording.frame(
+            ["Method", "Features that differ by scanner", "Patients tested", "Patients it costs"], rows
+        ),
         f"Kruskal-Wallis tests at a false discovery rate of {result.settings.false_discovery_rate:.0%} "
         "(Benjamini-Hochberg). Patients are lost when their scanner is too small for the method.",
     )

@@ -163,7 +163,7 @@ def test_bad_input_exits_with_one_message(run, command, message):
 
 
 def test_help_imports_nothing_heavy():
-    script = "import atexit, sys; atexit.register(lambda: print(*sys.modules)); from radiomics_core.cli import main; main()"
+    script = "import atexit, sys, radiomics_core.cli as cli; atexit.register(lambda: print(*sys.modules)); cli.main()"
     printed = subprocess.run(
         [sys.executable, "-c", script, "select", "--help"], capture_output=True, text=True
     ).stdout

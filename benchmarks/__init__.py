@@ -1,0 +1,1 @@
+"""Side-by-side measurements. Run each from the project's root, as `python -m benchmarks.NAME`."""

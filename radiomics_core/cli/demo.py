@@ -1,0 +1,22 @@
+"""The `demo` command."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from radiomics_core.cli.framework import command
+
+
+@command()
+def demo(
+    out: Annotated[Path, typer.Option(help="Write the cohort to this CSV file.")],
+    clinical: Annotated[
+        bool, typer.Option("--clinical", help="The clinical demo, not the radiomic one.")
+    ] = False,
+) -> None:
+    """Write a synthetic demo cohort, to try the other commands on."""
+    from radiomics_core.cohort.demo import clinical_sources, radiomic_sources
+
+    (file,), _ = clinical_sources() if clinical else radiomic_sources()
+    out.write_bytes(file.content)
