@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-
 import pyarrow as pa
 import pyarrow.compute as pc
 

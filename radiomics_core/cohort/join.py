@@ -4,11 +4,10 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from radiomics_core.cohort.choices import counted, listed
+from radiomics_core.cohort.choices import counted, distinct, listed
 from radiomics_core.cohort.cohort import Exclusion
 from radiomics_core.cohort.grid import Sheet
 from radiomics_core.cohort.ids import near_matches
-from radiomics_core.cohort.layout import unique_names
 from radiomics_core.cohort.levels import is_number
 from radiomics_core.cohort.limits import check_shape
 from radiomics_core.cohort.repeats import one_row_each
@@ -42,7 +41,7 @@ def join(sheets: list[Sheet], spec: CohortSpec, notes: list[str]) -> Joined:
     joined = Joined(pd.DataFrame(), sheets[0].id or "")
     tables: dict[str, pd.DataFrame] = {}
     known: dict[str, None] = {}
-    for sheet, label in zip(sheets, unique_names([sheet.label for sheet in sheets]), strict=True):
+    for sheet, label in zip(sheets, distinct([sheet.label for sheet in sheets]), strict=True):
         table, name = read_values(sheet, spec, notes), sheet.id or ""
         nameless = table[name].isna()
         if nameless.all():
@@ -52,8 +51,13 @@ def join(sheets: list[Sheet], spec: CohortSpec, notes: list[str]) -> Joined:
             joined.exclusions.append(Exclusion(reason=f"No patient id in {label}", ids=rows))
             table = table[~nameless]
         table[name] = _matched(table[name], known, label, joined, spec, notes)
+        if spec.repeated == "separate" and len(sheets) > 1 and not table[name].is_unique:
+            problem = (
+                f"Different patients share an id in {label}, so it cannot be joined. Give each their own id."
+            )
+            raise Undecided("repeated", problem, "largest, first or mean")
         table = one_row_each(table, name, label, spec, notes)
-        known |= dict.fromkeys(table[name])
+        known |= dict.fromkeys(table[name].tolist())
         tables[label] = table.set_index(name, drop=bool(tables))
     if len(tables) == 1:
         joined.table = next(iter(tables.values())).reset_index(drop=True)
@@ -94,7 +98,7 @@ def _matched(
     ids: pd.Series, known: dict[str, None], label: str, joined: Joined, spec: CohortSpec, notes: list[str]
 ) -> pd.Series:
     renamed = ids.map(spec.match).fillna(ids).astype("str") if spec.match else ids
-    own = dict.fromkeys(renamed)
+    own = dict.fromkeys(renamed.tolist() if known else ())
     near = near_matches(
         (name for name in own if name not in known), (name for name in known if name not in own)
     )

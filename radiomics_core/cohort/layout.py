@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from radiomics_core.arrays import Bools
-from radiomics_core.cohort.choices import counted, listed
+from radiomics_core.cohort.choices import counted, distinct, listed
 from radiomics_core.cohort.extractors import slicer_table
 from radiomics_core.cohort.families import feature_family
 from radiomics_core.cohort.grid import Grid, Sheet
@@ -87,14 +87,7 @@ def find_table(grid: Grid, sheet: Sheet, spec: CohortSpec) -> Sheet:
 
 
 def unique_names(names: list[str]) -> list[str]:
-    tidy = [_tidy(name) or f"Column {number}" for number, name in enumerate(names, 1)]
-    taken, seen, unique = set(tidy), Counter[str](), []
-    for name in tidy:
-        seen[name] += 1
-        while seen[name] > 1 and f"{name} ({seen[name]})" in taken:
-            seen[name] += 1
-        unique.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
-    return unique
+    return distinct([_tidy(name) or f"Column {number}" for number, name in enumerate(names, 1)])
 
 
 def _tidy(name: str) -> str:
@@ -138,10 +131,17 @@ def _header(grid: Grid) -> int:
     width = top.filled.sum(axis=1)
     patients = (numbers[:, numeric].sum(axis=1) > numeric.sum() / 2) & (width > 0.7 * np.median(width))
     first = int(patients.argmax()) if patients.any() else len(width) - 1
-    if not first or width[:first].max() <= width[first] / 2:
+    if not first or width[:first].max() <= min(width[first] / 2, width[first] - 2):
         return first  # the names are numbers, as when numbered patients are in columns
     names = np.array([len(set(top.row(index)) - {""}) for index in range(first)])
-    return int((names >= 0.75 * names.max()).argmax())
+    best = int((names >= 0.75 * names.max()).argmax())
+    if (
+        best + 1 < first
+        and names[best + 1] >= names[best]
+        and (top.filled[best + 1] > top.filled[best])[1:].any()
+    ):
+        return best + 1  # the upper row has the gaps of merged group titles
+    return best
 
 
 def _check_lengths(grid: Grid, header: int, sheet: Sheet) -> Sheet:

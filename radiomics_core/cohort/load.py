@@ -7,7 +7,7 @@ from functools import cached_property
 import pandas as pd
 
 from radiomics_core.cohort.checks import separating_columns
-from radiomics_core.cohort.choices import Choices, counted, listed
+from radiomics_core.cohort.choices import Choices, counted, distinct, listed
 from radiomics_core.cohort.cohort import Cohort, Outcome
 from radiomics_core.cohort.extractors import recognise
 from radiomics_core.cohort.filters import left_out
@@ -19,7 +19,7 @@ from radiomics_core.cohort.layout import unique_names
 from radiomics_core.cohort.levels import as_category, edit_levels, is_number, with_columns
 from radiomics_core.cohort.outcome import choose_outcome, event_by_time, outcome_levels
 from radiomics_core.cohort.roles import assign_roles, clinical_sheet_columns
-from radiomics_core.cohort.spec import NONE, CohortSpec, Undecided
+from radiomics_core.cohort.spec import NONE, CohortSpec, SourceFile, Undecided
 from radiomics_core.cohort.stacking import data_sheets, stacked
 from radiomics_core.cohort.typed import read_frame
 from radiomics_core.errors import InputError
@@ -55,11 +55,11 @@ def read_cohort(files: Sequence[Source], spec: CohortSpec) -> Reading:
 def open_files(files: Sequence[Source], spec: CohortSpec) -> list[OpenFile | Sheet]:
     if not files:
         raise InputError("Give at least one file.")
+    sources = [file if isinstance(file, pd.DataFrame) else source_file(file) for file in files]
+    names = distinct([file.name if isinstance(file, SourceFile) else "Table" for file in sources])
     return [
-        read_frame(f"Table {number}", file)
-        if isinstance(file, pd.DataFrame)
-        else OpenFile(source_file(file), spec)
-        for number, file in enumerate(files, 1)
+        OpenFile(replace(file, name=name), spec) if isinstance(file, SourceFile) else read_frame(name, file)
+        for name, file in zip(names, sources, strict=True)
     ]
 
 

@@ -38,8 +38,12 @@ def decimal_mark(cells: pa.Array, typed: bool) -> str | None:
     return next((mark for mark in votes if votes[mark] > 0.9 * sum(votes.values())), None)
 
 
-def quick_numbers(cells: pa.Array) -> Floats | None:
-    """None unless every cell is blank or a number with a decimal point."""
+def quick_numbers(cells: pa.Array, mark: str = POINT) -> Floats | None:
+    """None unless every cell is blank or a plain number."""
+    if mark == COMMA:
+        if b"." in (cells.buffers()[2] or pa.py_buffer(b"")).to_pybytes():
+            return None
+        cells = pc.replace_substring(cells, ",", ".")
     try:
         return cells.cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
     except pa.ArrowInvalid:
@@ -58,7 +62,7 @@ def parse_number(text: str, mark: str) -> tuple[float, str]:
     text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-")
     while wrapped := _WRAPPED.fullmatch(text):
         text, mark = wrapped[wrapped.lastindex or 0].strip(), POINT
-        if "," in text:  # a list of several
+        if "," in text or re.search(r"\d\.? +-?\d", text):  # a list of several
             return math.nan, ""
     if parts := _COMPLEX.fullmatch(text):
         real, imaginary = float(parts[1]), quick_numbers(pa.array([parts[6]]))

@@ -87,10 +87,12 @@ def event_by_time(table: pd.DataFrame, status: Outcome, spec: CohortSpec) -> tup
     for name in names:
         if not is_number(table[name]) or (table[name] < 0).any():
             raise InputError(f"{name} cannot be the follow-up time: it must hold numbers of 0 or more.")
-    time = table[names].bfill(axis=1).iloc[:, 0].to_numpy()
-    event = status.events(table)
+    times, event = table[names], status.events(table)
+    time = np.where(event == 1, times.min(axis=1), times.max(axis=1))
+    # The last contact does not date an event whose own time is blank.
+    dated = (event == 0) | times.notna().all(axis=1).to_numpy()
     yes = (event == 1) & (time <= spec.by)
-    no = ~yes & ~np.isnan(event) & (time >= spec.by)
+    no = ~yes & dated & ~np.isnan(event) & (time >= spec.by)
     derived = pd.Categorical.from_codes(
         np.select([yes, no], [1, 0], -1), pd.Index(["no", "yes"], dtype="str")
     )

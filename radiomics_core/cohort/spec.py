@@ -35,7 +35,7 @@ class _Columns(Settings):
     time: tuple[str, ...] = setting(
         (),
         "Follow-up time",
-        "Time to the event or last contact. Of several columns, the first filled counts.",
+        "Time to the event or to the last contact: one column, or one for each.",
     )
     by: float | None = setting(
         None, "Event by time", "Count only events up to this time, in the unit of the follow-up time."

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from radiomics_core.arrays import Floats
 from radiomics_core.cohort.choices import counted, folded, listed
 from radiomics_core.cohort.families import feature_family
-from radiomics_core.cohort.grid import Sheet, matches
+from radiomics_core.cohort.grid import TEXT, Sheet, matches
 from radiomics_core.cohort.levels import as_category
 from radiomics_core.cohort.missing import is_doubtful, is_missing
 from radiomics_core.cohort.numbers import (
@@ -29,6 +29,8 @@ from radiomics_core.cohort.vocabulary import ID, IDENTIFIER, NO, SCANNER, YES
 
 _SAMPLE = 20_000  # cells from which the file's decimal mark is judged
 _FEW_VALUES = 10
+_USUAL_BLANKS = pc.SetLookupOptions(pa.array(["NA", "N/A", "n/a", "#N/A", "NULL", "."], TEXT))
+_NULL = pa.scalar(None, TEXT)
 _FINDINGS = {
     "missing": "read as missing",
     "doubtful": "read as missing, though it could be a real level (--not-missing)",
@@ -78,7 +80,7 @@ class _Reader:
 
     def numbers(self, name: str, cells: pa.Array) -> Floats | None:
         """None where the column is text."""
-        quick = quick_numbers(cells) if self._mark == POINT or self._typed else None
+        quick = self._quick_numbers(name, cells)
         values = quick if quick is not None else self._careful_numbers(name, cells)
         if values is None:
             return None
@@ -89,9 +91,22 @@ class _Reader:
             if hits := (coded := values == parse_number(spelling, POINT)[0]).sum():
                 self._found("missing", name, spelling, hits)
                 values[coded] = np.nan
-        is_code = cells.null_count < len(cells) and not np.nansum(values % 1) and not feature_family(name)
-        if is_code and (name in ID or name in IDENTIFIER) and matches(cells, r"^0\d|^\d{16}").any():
+        is_code = not feature_family(name) and (name in ID or name in IDENTIFIER)
+        if is_code and matches(cells, r"^(0\d+|\d{16,})$").any():
             return None  # as a number, 007 would lose its zeros
+        return values
+
+    def _quick_numbers(self, name: str, cells: pa.Array) -> Floats | None:
+        """Most columns hold only plain numbers and a program's usual word for missing."""
+        mark = POINT if self._typed else self._mark
+        if mark is None or self._spec.not_missing:
+            return None
+        blank = pc.is_in(cells, options=_USUAL_BLANKS)
+        values = quick_numbers(pc.if_else(blank, _NULL, cells) if blank.true_count else cells, mark)
+        if values is not None and blank.true_count:
+            for text, count in Counter(cells.filter(blank).to_pylist()).items():
+                self._found("missing", name, text, count)
+                self._missing_among_numbers.add(text)
         return values
 
     def _careful_numbers(self, name: str, cells: pa.Array) -> Floats | None:
@@ -112,7 +127,7 @@ class _Reader:
         findings = {text: self._finding(name, text, *parsed[text]) for text in parsed}
         known = values[~np.isnan(values)]
         strays = sum(findings[text] == "stray" for text in texts)
-        measured = len(np.unique(known)) > min(_FEW_VALUES, len(known) / 2) or feature_family(name)
+        measured = feature_family(name) or len(np.unique(known)) > min(_FEW_VALUES, len(known) / 2)
         if (texts and not len(known)) or (strays and not (measured and strays < len(known) / 2)):
             return None
         if not mark:

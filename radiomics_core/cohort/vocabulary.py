@@ -76,13 +76,15 @@ FOLLOW_UP = Terms(
 )
 NAMELESS = Terms(r"^(v|x|f|var|feat|feature|rad|radiomics?) \d+$")
 CLINICAL = Terms(
-    r"age|alter|edad|leeftijd|sex[eo]?|gender|geschlecht|weight|weigh ?in|gewicht|height|bmi|bsa|body|ecog|kps|karnofsky|who"
+    r"age|alter|edad|leeftijd|sex[eo]?|gender|geschlecht|weight|weigh ?in|gewicht|height|bmi|bsa|body"
+    r"|ecog|kps|karnofsky|who"
     r"|performance|asa|stag(e|ing)|stadium|grad(e|ing)|tnm|[cp]?[tnm]$(?<!\w\w\w)(?<! .)"
     r"|smok\w+|pack ?years?|alcohol"
     r"|histolog\w+|hpv|egfr|kras|alk|idh|mgmt|er|pr|her 2|ki 67|pd l 1|psa|gleason|cea|afp|ca (19|125|15)|ldh|crp"
     r"|h(a?emoglobin|b)|albumin|creatinine|bilirubin|platelets?|neutrophils?|lymphocytes?|wbc|nlr|glucose|fev 1"
     r"|dose|gy|fractions|cycles|chemo\w*|therapy|treatment|surgery|charlson|comorbidit\w+|diabetes|menopaus\w+"
-    r"|(tumou?r|lesion) (size|length|diameter|location)|nodes|race|ethnicity|year|oncotype|clinical|clin|年龄|年齢|나이"
+    r"|(tumou?r|lesion) (size|length|diameter|location)|nodes"
+    r"|race|ethnicity|year|oncotype|clinical|clin|年龄|年齢|나이"
 )
 
 _NO = "0|no|n|false|f|negative|neg|-|absent|none|alive|living|censored|benign|unchecked|nein|non|nee|否|无|無|なし"

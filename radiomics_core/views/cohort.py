@@ -14,7 +14,6 @@ from radiomics_core.errors import InputError
 from radiomics_core.pipeline.eligibility import scanner_minimum, with_large_scanners
 from radiomics_core.pipeline.recipe import Harmonising
 from radiomics_core.views.blocks import Block, Fact, Facts, Notes, Paragraph, Table, Verdict, View
-from radiomics_core.views.wording import frame
 
 
 def analysed(cohort: Cohort, settings: Harmonising) -> Cohort:
@@ -71,10 +70,10 @@ def scanner_table(cohort: Cohort, settings: Harmonising) -> Table:
 
 
 def exclusion_table(cohort: Cohort, settings: Harmonising) -> Table:
-    rows: list[list[object]] = [
-        [len(e.ids), e.reason, ", ".join(e.ids)] for e in analysed(cohort, settings).exclusions
-    ]
-    return Table("Left out of the analyses", frame(["Patients", "Reason", "Ids"], rows), private=True)
+    rows = [[len(e.ids), e.reason, ", ".join(e.ids)] for e in analysed(cohort, settings).exclusions]
+    return Table(
+        "Left out of the analyses", pd.DataFrame(rows, columns=["Patients", "Reason", "Ids"]), private=True
+    )
 
 
 def missing_table(cohort: Cohort) -> Table:
@@ -89,7 +88,7 @@ def view(reading: Reading) -> View:
     cohort, settings = reading.cohort, Harmonising()
     roles = cohort.roles
     families = ", ".join(f"{name} {count}" for name, count in _families(cohort).items())
-    columns: list[list[object]] = [
+    columns = [
         ["Patient id", roles.id],
         ["Outcome", str(roles.outcome or "none")],
         ["Scanner", roles.scanner or "none"],
@@ -99,17 +98,19 @@ def view(reading: Reading) -> View:
         ["Ignored", listed(roles.ignored, 40) or "none"],
     ]
     exclusions, missing = exclusion_table(cohort, settings), missing_table(cohort)
-    unmatched: list[list[object]] = [
-        [label, ", ".join(ids)] for label, ids in reading.joined.unmatched.items()
-    ]
-    near: list[list[object]] = [list(pair) for pair in reading.joined.proposed.items()]
+    unmatched = [[label, ", ".join(ids)] for label, ids in reading.joined.unmatched.items()]
+    near = [list(pair) for pair in reading.joined.proposed.items()]
     tables = [
-        Table("Columns", frame(["Role", "Columns"], columns)),
+        Table("Columns", pd.DataFrame(columns, columns=["Role", "Columns"])),
         scanner_table(cohort, settings),
         exclusions,
         Table(missing.title + (" (the first 12)" if missing.folded else ""), missing.frame.head(12)),
-        Table("Ids that another file lacks", frame(["File", "Ids"], unmatched), private=True),
-        Table("Near matches (--accept-matches)", frame(["Id", "Probably the same as"], near), private=True),
+        Table("Ids that another file lacks", pd.DataFrame(unmatched, columns=["File", "Ids"]), private=True),
+        Table(
+            "Near matches (--accept-matches)",
+            pd.DataFrame(near, columns=["Id", "Probably the same as"]),
+            private=True,
+        ),
     ]
     blocks: list[Block] = [*headline(cohort, settings), *(table for table in tables if len(table.frame))]
     return View("Cohort", [*blocks, Paragraph("How the files were read"), Notes(list(cohort.notes))])

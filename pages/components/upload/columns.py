@@ -94,7 +94,7 @@ def show_main_roles(editor: Editor, reading: Reading) -> None:
                 spec.time,
                 lambda names: editor.change(time=names, by=spec.by if names else None),
                 options=numbers,
-                help="Time to the event or to the last contact. If these are two columns, choose the event's first.",
+                help="Time to the event or to the last contact: one column, or one for each.",
             )
         with limit:
             editor.widget(

@@ -1,10 +1,9 @@
 """Where files and the demo cohorts come in."""
 
-from pathlib import PurePath
-
 import streamlit as st
 
 from pages.components.upload import draft
+from radiomics_core.cohort.choices import distinct
 from radiomics_core.cohort.limits import MOST_BYTES
 from radiomics_core.cohort.spec import CohortSpec, SourceFile
 
@@ -40,7 +39,8 @@ def _uploader(label: str, files: list[SourceFile], spec: CohortSpec) -> None:
         together = list(files)
         for upload in st.session_state[key]:
             if all(upload.getvalue() != file.content for file in together):
-                together.append(SourceFile(_free_name(upload.name, together), upload.getvalue()))
+                name = distinct([*(file.name for file in together), upload.name])[-1]
+                together.append(SourceFile(name, upload.getvalue()))
         if together:
             draft.propose(together, spec)
 
@@ -52,12 +52,6 @@ def _uploader(label: str, files: list[SourceFile], spec: CohortSpec) -> None:
         help=_FORMATS,
         max_upload_size=MOST_BYTES >> 20,
     )
-
-
-def _free_name(name: str, files: list[SourceFile]) -> str:
-    path = PurePath(name)
-    names = [name, *(f"{path.stem} ({number}){path.suffix}" for number in range(2, len(files) + 2))]
-    return next(name for name in names if all(name != file.name for file in files))
 
 
 def _demo_buttons(compact: bool = False) -> None:

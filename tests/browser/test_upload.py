@@ -1,0 +1,117 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.dashboard import go_to, settle
+
+pytestmark = pytest.mark.browser
+
+
+def upload(page, *files, label="Choose your files"):
+    uploader = page.get_by_test_id("stFileUploader").filter(has_text=label)
+    uploader.locator("input[type=file]").set_input_files(files)
+
+
+def csv(name, text, encoding="utf-8"):
+    return {"name": name, "mimeType": "text/csv", "buffer": text.encode(encoding)}
+
+
+def alert(page, text):
+    return page.get_by_test_id("stAlert").filter(has_text=text)
+
+
+def choose(page, label, option):
+    settle(page)
+    widgets = page.locator('[data-testid="stSelectbox"], [data-testid="stMultiSelect"]')
+    box = widgets.filter(has=page.get_by_test_id("stWidgetLabel").get_by_text(label, exact=True)).first
+    box.get_by_role("combobox").click()
+    box.get_by_role("combobox").fill(option)
+    page.get_by_role("option", name=option).first.click()
+    if box.get_attribute("data-testid") == "stMultiSelect":
+        page.get_by_role("heading", level=1).click()
+    settle(page)
+
+
+def unfold(page, label):
+    page.get_by_test_id("stExpander").get_by_text(label).first.click()
+    settle(page)
+
+
+def stored(server):
+    space = server.workspace()
+    return space.cohort(space.last_opened())
+
+
+def test_three_real_sheets_become_one_cohort_and_reach_clearance(page, server, shared):
+    raw = shared / "data" / "raw"
+    upload(page, raw / "Sandy-Captk.csv")
+    expect(alert(page, "206 patients, and no outcome yet")).to_be_visible()
+    upload(page, *raw.glob("NSCLCR01*"), raw / "Sandy-CT-parameters.xlsx", label="Add a file")
+    expect(alert(page, "167 patients. The event is that Recurrence is yes")).to_be_visible()
+    page.get_by_role("button", name="Accept 37 ticked matches").click()
+    expect(alert(page, "204 patients. The event is that Recurrence is yes: 52 of 203")).to_be_visible()
+    assert stored(server).roles.scanner == "Manufacturer"
+
+    go_to(page, "Clearance")
+    expect(alert(page, "Cleared: ")).to_be_visible()
+
+    go_to(page, "Upload")
+    unfold(page, "Files (3)")
+    page.get_by_role("button", name="Remove").last.click()
+    expect(alert(page, "206 patients. The event")).to_be_visible()
+
+
+def test_the_demo_outcome_can_be_redefined_and_survives_a_reload(page, server):
+    page.get_by_role("button", name="Synthetic radiomics demo").click()
+    expect(alert(page, "Synthetic demo data, not real patients")).to_contain_text("trg is 1: 78 of 260")
+    expect(page.get_by_text("and so left out: Scanner E")).to_be_visible()
+    choose(page, "Event", "2")
+    expect(alert(page, "trg is 1 or 2: 143 of 260")).to_be_visible()
+    page.reload()
+    expect(alert(page, "trg is 1 or 2: 143 of 260")).to_be_visible()
+
+    unfold(page, "Merge levels")
+    choose(page, "Column", "scanner")
+    choose(page, "Levels to merge", "Scanner D")
+    choose(page, "Levels to merge", "Scanner E")
+    page.get_by_role("button", name="Merge", exact=True).click()
+    expect(page.get_by_text("and so left out")).to_have_count(0)
+    assert stored(server).scanners.value_counts()["Scanner D or Scanner E"] == 36
+
+    choose(page, "Outcome", "cN")
+    expect(alert(page, "Which levels of cN are the event?")).to_be_visible()
+    assert stored(server).roles.outcome.column == "trg"
+    choose(page, "Event", "cN2")
+    expect(alert(page, "The event is that cN is cN2")).to_be_visible()
+
+    unfold(page, "Filter patients")
+    choose(page, "Filter by", "sex")
+    choose(page, "Keep only", "female")
+    page.get_by_role("button", name="Filter", exact=True).click()
+    expect(page.get_by_role("button", name="Remove filter")).to_be_visible()
+    choose(page, "Column that marks external patients", "scanner")
+    choose(page, "External patients have", "Scanner B")
+    assert set(stored(server).table["sex"]) == {"female"}
+    assert stored(server).roles.external.level == "Scanner B"
+
+
+def test_a_failed_upload_leaves_the_cohort_and_a_control_settles_an_ambiguous_one(page, server):
+    page.get_by_role("button", name="Synthetic clinical demo").click()
+    expect(alert(page, "81 patients")).to_be_visible()
+    before = stored(server).digest
+    upload(page, csv("broken.xlsx", "PK\x03\x04 and no more"), label="Start a new cohort")
+    expect(alert(page, "broken.xlsx cannot be opened")).to_be_visible()
+    page.get_by_role("button", name="Cancel this upload").click()
+    expect(alert(page, "81 patients")).to_be_visible()
+
+    text = "id;volume;![x](http://127.0.0.1:1/x.png) Größe\nA1;1,234;männlich\nA2;2,500;weiblich\nA2;7,100;weiblich\n"
+    upload(page, csv("lesions.csv", text, "cp1252"), label="Start a new cohort")
+    expect(alert(page, "volume has numbers such as 1,234")).to_be_visible()
+    choose(page, "Decimal mark", "Comma")
+    expect(alert(page, "several rows for 1 patient")).to_be_visible()
+    assert stored(server).digest == before
+    choose(page, "Several rows for one patient", "Keep the largest")
+    expect(alert(page, "its encoding is a guess")).to_be_visible()
+    assert stored(server).table["volume"].tolist() == [1.234, 7.1]
+    choose(page, "Text encoding", "Cyrillic")
+    expect(alert(page, "its encoding is a guess")).to_have_count(0)
+    assert stored(server).table.iloc[0, 2] == "mдnnlich"
