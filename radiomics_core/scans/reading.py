@@ -112,8 +112,7 @@ def _check_same_place(image: Grid, mask: Grid) -> None:
 
 
 def _check_within(image: Grid, points: Floats) -> None:
-    indices = image.to_indices(points)
-    outside = ((indices < -0.51) | (indices > np.array(image.shape) - 0.49)).any(axis=1).mean()
+    outside = 1 - image.holds(points).mean()
     if outside > _MAX_SHARE_OUTSIDE:
         raise InputError(
             f"The mask is misaligned: {outside:.0%} of it lies outside the image. "

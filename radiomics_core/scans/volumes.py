@@ -40,6 +40,10 @@ class Grid:
     def to_indices(self, points: Floats) -> Floats:
         return (points - self.affine[:3, 3]) @ np.linalg.inv(self.affine[:3, :3]).T
 
+    def holds(self, points: Floats) -> np.ndarray:
+        indices = self.to_indices(points)
+        return ((indices > -0.51) & (indices < np.array(self.shape) - 0.49)).all(axis=-1)
+
     def part(self, start: np.ndarray, shape: np.ndarray, step: Floats | float = 1.0) -> Self:
         return self.of(tuple(shape), self.to_world(start), self.affine[:3, :3], np.asarray(step))
 

@@ -1,7 +1,9 @@
 """Worker processes, because MIRP holds the GIL. Each has a pool of its own, so a crash costs one patient."""
 
+import os
 import re
 import threading
+import time
 import warnings
 from collections.abc import Callable
 from concurrent.futures import wait
@@ -18,7 +20,6 @@ from radiomics_core.scans.settings import ExtractionSettings
 
 Value = TypeVar("Value")
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
-_IDLE_SECONDS = 20  # after which a worker ends, even if its parent was killed
 
 
 class Workers:
@@ -37,7 +38,9 @@ class Workers:
     def run(self, function: Callable[..., Value], *arguments: Any) -> Value:
         thread = threading.get_ident()
         if thread not in self._pools:
-            self._pools[thread] = ProcessPoolExecutor(1, timeout=_IDLE_SECONDS, env=_ONE_THREAD)
+            self._pools[thread] = ProcessPoolExecutor(
+                1, initializer=_end_with, initargs=(os.getpid(),), env=_ONE_THREAD
+            )
         try:
             future = self._pools[thread].submit(function, *arguments)
             while not wait([future], timeout=0.1).done:
@@ -48,6 +51,17 @@ class Workers:
             raise InputError(
                 "The program stopped on this scan. The file may be damaged, or too large for the memory."
             ) from None
+
+
+def _end_with(parent: int) -> None:
+    """A worker whose parent was killed would wait for ever to hand in its result."""
+
+    def watch() -> None:
+        while os.name == "nt" or os.getppid() == parent:  # Windows does not update a parent's id
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def measure_in_worker(folder: Path, pair: Pair, settings: ExtractionSettings) -> Measured:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from radiomics_core.figures import scans as figures
 from radiomics_core.scans.ibsi import ibsi_table
-from radiomics_core.scans.pairing import Pair, Pairing
+from radiomics_core.scans.pairing import Pair, Pairing, Unpaired
 from radiomics_core.scans.result import ID, SCANNER, Extraction, Measured
 from radiomics_core.scans.robustness import MIN_PATIENTS, Robustness
 from radiomics_core.views.blocks import Block, Chart, Notes, Table, Verdict, View
@@ -19,25 +19,18 @@ _PRECISE_FROM = 30  # patients
 
 
 def pairing_view(pairing: Pairing, other_files: int) -> View:
-    paired = sum(isinstance(patient, Pair) for patient in pairing)
-    rows = [
-        (p.id, _image_name(p), p.structure.name, p.image.scanner, None)
-        if isinstance(p, Pair)
-        else (p.id, None, None, None, p.problem)
-        for p in sorted(pairing, key=lambda patient: isinstance(patient, Pair))
-    ]
-    frame = pd.DataFrame(rows, columns=["Patient", "Image", "Structure", "Scanner", "Problem"])
-    text = f"An image and a contour were paired for {paired} of {_patients(len(pairing))}."
-    blocks: list[Block] = [
-        Verdict(text, "good" if paired == len(pairing) else "caution"),
-        Table("Pairing", frame.dropna(axis="columns", how="all"), private=True),
-        Notes(passed_over(other_files)),
-    ]
-    return View("Pairing", blocks)
+    rows = [(p.id, _image_name(p), p.structure.name, p.image.scanner) for p in pairing if isinstance(p, Pair)]
+    pairs = pd.DataFrame(rows, columns=["Patient", "Image", "Structure", "Scanner"])
+    unpaired = [patient for patient in pairing if isinstance(patient, Unpaired)]
+    text = f"An image and a contour were paired for {len(pairs)} of {_patients(len(pairing))}."
+    blocks: list[Block] = [Verdict(text, "caution" if unpaired else "good")]
+    blocks += _problems("Not paired", unpaired)
+    blocks += [Table("Pairing", pairs.dropna(axis="columns", how="all"), private=True)] if rows else []
+    return View("Pairing", [*blocks, Notes(passed_over(other_files))])
 
 
 def passed_over(files: int) -> list[str]:
-    return [f"Files passed over, as they are no readable image or contour: {files:,}."] if files else []
+    return [f"Files left out as not being readable images or contours: {files:,}."] if files else []
 
 
 def view(result: Extraction, min_icc: float = 0.0) -> View:
@@ -58,14 +51,8 @@ def outcome_blocks(result: Extraction, min_icc: float = 0.0) -> list[Block]:
         if measured
         else "No scan was measured."
     )
-    if not failed:
-        return [Verdict(text, "good"), Notes(_notes(result))]
-    reasons = pd.DataFrame([(p.id, p.problem) for p in result.failed], columns=["Patient", "Reason"])
-    return [
-        Verdict(f"{text} {_patients(failed)} failed.", "caution"),
-        Table("Patients that failed", reasons, private=True),
-        Notes(_notes(result)),
-    ]
+    verdict = Verdict(f"{text} {_patients(failed)} failed.", "caution") if failed else Verdict(text, "good")
+    return [verdict, *_problems("Patients that failed", result.failed)]
 
 
 def slice_pages(result: Extraction) -> list[list[Measured]]:
@@ -108,13 +95,19 @@ def robustness_blocks(robustness: Robustness, min_icc: float, folded: bool = Tru
 
 def detail_blocks(result: Extraction, min_icc: float) -> list[Block]:
     return [
+        Notes(_notes(result)),
         Table("Features", result.table(min_icc), "Columns carry IBSI's tags.", folded=True, private=True),
         Table("IBSI reporting table", ibsi_table(result.reported_settings(min_icc)), folded=True),
     ]
 
 
+def _problems(title: str, patients: Sequence[Unpaired]) -> list[Block]:
+    reasons = pd.DataFrame([(p.id, p.problem) for p in patients], columns=["Patient", "Reason"])
+    return [Table(title, reasons, private=True)] if patients else []
+
+
 def _notes(result: Extraction) -> list[str]:
-    if not (result.settings.robustness and result.measured):
+    if not result.settings.robustness:
         return []
     thin = sum(not patient.repeats for patient in result.measured)
     notes = [f"Left out of the ICC because shrinking leaves nothing: {_patients(thin)}."] if thin else []

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from radiomics_core.cohort.demo import radiomic_demo
+from radiomics_core.cohort.spec import SourceFile
 from radiomics_core.scans.settings import ExtractionSettings
 from tests.browser.dashboard import go_to, settle
 
@@ -46,6 +47,24 @@ def test_from_a_zip_to_a_cohort(page, server, shared, tmp_path):
     assert "GE MEDICAL SYSTEMS Discovery ST" in set(cohort.scanners)
     assert (
         space.remembered(space.last_opened(), "extraction", ExtractionSettings(preset="mr")).preset == "pet"
+
+    (tmp_path / "clinical.csv").write_text("patient_id,age,recurrence\nSTS_003,61,yes\nSTS_002,48,no\n")
+    page.locator("input[type=file]").first.set_input_files(tmp_path / "clinical.csv")
+    expect(page.get_by_text("Files (2)")).to_be_visible()
+    settle(page)
+    ages = space.cohort(space.last_opened()).table.set_index("patient_id").age
+    assert ages.astype(float).to_dict() == {"STS_002": 48, "STS_003": 61}
+
+
+def test_the_settings_reach_the_report_after_a_clinical_sheet_is_added(server, new_page):
+    cohort, space = radiomic_demo(), server.workspace()
+    features, clinical = SourceFile("features.csv", b"features"), SourceFile("clinical.csv", b"clinical")
+    space.remember(space.save_cohort(cohort, [features]), "extraction", ExtractionSettings(bin_width=0.125))
+    space.mark_opened(space.save_cohort(cohort, [features, clinical]))
+    page = new_page(f"{server.url}/report")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the report").click()
+    assert "Fixed bin size: 0.125 g/ml" in download.value.path().read_text()
     )
 
 

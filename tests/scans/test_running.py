@@ -65,6 +65,15 @@ def test_a_crashed_worker_is_replaced():
         assert workers.run(abs, -3) == 3
 
 
+def test_a_worker_ends_when_its_parent_is_killed():
+    script = (
+        "from radiomics_core.scans.workers import Workers; "
+        "workers = Workers(); workers.run(exec, 'import os, time; os.kill(os.getppid(), 9); time.sleep(3600)')"
+    )
+    # The worker shares the pipe, so this returns only once it has gone too.
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=300).returncode == -9
+
+
 def test_cancel_ends_a_worker_in_the_middle_of_a_patient():
     progress = Progress(1)
     with pytest.raises(Cancelled), Workers() as workers:
