@@ -32,7 +32,6 @@ def main() -> None:
             group: [
                 st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:", default=name == "upload")
                 for name, title, icon in pages
-                if (HERE / "pages" / f"{name}.py").exists()
             ]
             for group, pages in PAGES.items()
         },

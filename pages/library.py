@@ -35,7 +35,10 @@ def cohorts() -> None:
 def models() -> None:
     for model, row in list_entries(space.models(), lambda _: [], "No models yet. Freeze one on Validation."):
         if row.button("Open", f"{model.id}.open"):
-            st.switch_page("pages/validation.py", query_params={"model": model.id})
+            from pages.components.validation.saved import choose_only
+
+            choose_only(model.id)
+            st.switch_page("pages/validation.py")
         text = partial(space.model_text, model.id)
         row.download_button(
             "Download", text, file_name(model.name, "json"), key=f"{model.id}.file", on_click="ignore"

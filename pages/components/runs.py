@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 Draw = Callable[[Any], None]
 
 OPEN_RUN = "run"  # My work's query parameter
+_ADOPTIONS = "runs.adoptions"
 _POLL_SECONDS = 0.5
 _POLL_SECONDS_FOR_OTHER_RUNS = 2
 
@@ -75,18 +76,17 @@ def background_job(
 
 def form_key(analysis: Analysis, cohort: "Cohort") -> str:
     """The start of the key of each of its settings' widgets."""
-    return f"{analysis.name}.{cohort.digest[:12]}"
+    return f"{analysis.name}.{cohort.digest[:12]}.{st.session_state.get(_ADOPTIONS, 0)}"
 
 
-def adopt_settings(analysis: Analysis, cohort: "Cohort", settings: Settings) -> None:
-    """Set the analysis's page to these settings, and the groups of them that pages share. For a callback."""
+def adopt_settings(analysis: Analysis, settings: Settings) -> None:
+    """Set the analysis's page to these settings, and the groups of them that pages share."""
     session.remember(analysis.name, settings)
     for group in type(settings).__mro__[1:]:
         if issubclass(group, Settings) and group.model_fields:
             session.remember(group.__name__, settings.part(group))
-    for name, value in settings:
-        if (key := f"{form_key(analysis, cohort)}.{name}") in st.session_state:
-            st.session_state[key] = list(value) if isinstance(value, tuple) else value
+    # Widgets with new keys start afresh, from what is remembered.
+    st.session_state[_ADOPTIONS] = st.session_state.get(_ADOPTIONS, 0) + 1
 
 
 def show_result(result: Any, key: str, cohort_id: str | None = None) -> None:
@@ -170,7 +170,7 @@ def _offer_analysis(
 
     def start_smaller() -> None:
         start(smaller)
-        adopt_settings(analysis, cohort, smaller)
+        adopt_settings(analysis, smaller)
 
     seconds = st.session_state[estimate]
     smaller = analysis.smaller(settings, LONG_RUN_SECONDS / 2 / seconds)
@@ -195,10 +195,8 @@ def _mention_other_run(run_id: str, beside: str, analysis: Analysis, cohort: "Co
     row = st.container(horizontal=True, vertical_alignment="center", border=True)
     row.markdown(f"A run {'with other settings' if same_data else 'on other data'} {state}.", width="stretch")
     if same_data:
-        settings = analysis.settings.model_validate_json(run.settings)
-        if row.button(
-            "Go back to it", f"{key}.back", on_click=adopt_settings, args=(analysis, cohort, settings)
-        ):
+        if row.button("Go back to it", f"{key}.back"):
+            adopt_settings(analysis, analysis.settings.model_validate_json(run.settings))
             st.rerun()
     elif row.button("Show it", f"{key}.show"):
         open_run(run_id)

@@ -63,7 +63,7 @@ def show_run(stored: RunEntry) -> None:
         st.rerun()
     if run.kind in _PAGES and row.button("Carry on from these settings"):
         session.switch_cohort(run.cohort_id)
-        runs.adopt_settings(analysis, cohort, settings)
+        runs.adopt_settings(analysis, settings)
         st.switch_page(f"pages/{_PAGES[run.kind]}.py")
 
 
