@@ -102,7 +102,7 @@ def build_cohort(files: Sequence[OpenFile | Sheet], spec: CohortSpec) -> Reading
     categories += [name for name in roles.clinical if not is_number(table[name])]
     table = with_columns(table, {name: as_category(table[name]) for name in categories if name})
 
-    name = " + ".join(dict.fromkeys(sheet.file for sheet in sheets))
+    name = sheets[0].file + (f" and {counted(len(files) - 1, 'more file')}" if len(files) > 1 else "")
     synthetic = bool(table[joined.id].str.startswith(SYNTHETIC_ID).all())
     cohort = Cohort(table, roles, name, tuple(joined.exclusions), synthetic=synthetic)
     for reason, rows in leaving.items():

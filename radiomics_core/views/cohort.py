@@ -69,11 +69,14 @@ def scanner_table(cohort: Cohort, settings: Harmonising) -> Table:
     return Table("Patients per scanner", table, caption if len(small) else "")
 
 
-def exclusion_table(cohort: Cohort, settings: Harmonising) -> Table:
-    rows = [[len(e.ids), e.reason, ", ".join(e.ids)] for e in analysed(cohort, settings).exclusions]
-    return Table(
-        "Left out of the analyses", pd.DataFrame(rows, columns=["Patients", "Reason", "Ids"]), private=True
-    )
+def exclusion_tables(cohort: Cohort, settings: Harmonising) -> list[Table]:
+    exclusions = analysed(cohort, settings).exclusions
+    counts = pd.DataFrame([(len(e.ids), e.reason) for e in exclusions], columns=["Patients", "Reason"])
+    ids = pd.DataFrame([(name, e.reason) for e in exclusions for name in e.ids], columns=["Id", "Reason"])
+    return [
+        Table("Left out of the analyses", counts),
+        Table("Who was left out", ids, folded=True, private=True),
+    ]
 
 
 def missing_table(cohort: Cohort) -> Table:
@@ -97,13 +100,13 @@ def view(reading: Reading) -> View:
         ["Radiomic", f"{len(roles.radiomic):,}: {families}" if roles.radiomic else "none"],
         ["Ignored", listed(roles.ignored, 40) or "none"],
     ]
-    exclusions, missing = exclusion_table(cohort, settings), missing_table(cohort)
+    missing = missing_table(cohort)
     unmatched = [[label, ", ".join(ids)] for label, ids in reading.joined.unmatched.items()]
     near = [list(pair) for pair in reading.joined.proposed.items()]
     tables = [
         Table("Columns", pd.DataFrame(columns, columns=["Role", "Columns"])),
         scanner_table(cohort, settings),
-        exclusions,
+        *exclusion_tables(cohort, settings),
         Table(missing.title + (" (the first 12)" if missing.folded else ""), missing.frame.head(12)),
         Table("Ids that another file lacks", pd.DataFrame(unmatched, columns=["File", "Ids"]), private=True),
         Table(

@@ -25,7 +25,7 @@ def show_main_roles(editor: Editor, reading: Reading) -> None:
     status = reading.status
     outcome = spec.outcome if spec.outcome in reading.distinct else status.column if status else None
     numbers = [name for name in reading.distinct if is_number(table[name])]
-    first, second, third, fourth = st.columns(4)
+    first, second, third, fourth = *st.columns(2), *st.columns(2)
     with first:
         editor.choice(
             "outcome",

@@ -123,7 +123,7 @@ def _show_sheet(editor: Editor, sheet: Sheet) -> None:
         editor.choice(
             "file_id",
             sheet.id,
-            sheet.columns,
+            list(sheet.columns),
             lambda name: editor.change_entry("file_id", label, name),
             about=label,
             placeholder="None found",

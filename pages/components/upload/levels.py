@@ -14,6 +14,7 @@ from radiomics_core.cohort.roles import MOST_SCANNERS
 def show_levels(editor: Editor, reading: Reading) -> None:
     roles = reading.cohort.roles
     names = [name for name in with_few_values(reading, MOST_SCANNERS) if name not in roles.radiomic]
+    names.sort(key=lambda name: name in roles.ignored)
     name = st.columns(2)[0].selectbox("Column", names, key="upload.levels.column")
     if name:
         _show_column(editor, reading, name)

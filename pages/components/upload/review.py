@@ -65,7 +65,7 @@ def show_review(sources: draft.Sources | None) -> None:
 
     st.subheader("Who is in the cohort", anchor=False)
     tables = [overview.scanner_table(cohort, settings)] if cohort.roles.scanner else []
-    tables += [overview.exclusion_table(cohort, settings), overview.missing_table(cohort)]
+    tables += [*overview.exclusion_tables(cohort, settings), overview.missing_table(cohort)]
     _show("tables", *(table for table in tables if len(table.frame)))
     if not len(tables[-1].frame):
         st.caption("No values are missing.")

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
+from pages.components.text import plain
 from pages.components.upload import draft
-from radiomics_core.cohort.choices import distinct
+from radiomics_core.cohort.choices import distinct, listed
 from radiomics_core.cohort.limits import MOST_BYTES
 from radiomics_core.cohort.spec import CohortSpec, SourceFile
 
@@ -25,6 +26,7 @@ def show_start(sources: draft.Sources | None) -> None:
     adding, starting = st.columns(2)
     with adding:
         _uploader("Add a file to this cohort", *sources)
+        st.caption(f"So far: {plain(listed(file.name for file in sources[0]))}")
     with starting:
         _uploader("Start a new cohort", [], CohortSpec())
         _demo_buttons(compact=True)
@@ -58,7 +60,7 @@ def _demo_buttons(compact: bool = False) -> None:
     demos = {
         "radiomic": (
             "Synthetic radiomics demo",
-            "260 patients, 101 features, five scanners, a four-level outcome.",
+            "260 patients, 101 features, five scanners.",
         ),
         "clinical": ("Synthetic clinical demo", "81 patients, 18 clinical variables."),
     }
