@@ -3,6 +3,7 @@
 import secrets
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +16,7 @@ from radiomics_core.errors import Cancelled, InputError
 from radiomics_core.progress import Progress, Task
 
 try:
+    import cloudpickle
     from distributed import Client, Event, KilledWorker, get_worker
     from joblib._dask import DaskDistributedBackend
 except ImportError:
@@ -23,7 +25,7 @@ except ImportError:
     ) from None
 
 _TOPIC = "radiomics-workbench"
-_CONNECT_SECONDS = 5
+CONNECT_SECONDS = 10
 _POLL_SECONDS = 0.2
 
 
@@ -37,6 +39,7 @@ def map_on_cluster(
         name = f"{_TOPIC}-{secrets.token_hex(8)}"
         backend = _Backend(client)
         reaching = threading.Lock()
+        lost = InputError(f"The connection to the cluster at {address} was lost.")
 
         def reach(index: int, done: float) -> None:
             with reaching:
@@ -51,19 +54,26 @@ def map_on_cluster(
             if progress.cancelled.is_set():
                 backend.fail(Cancelled())
             elif client.status != "running":
-                backend.fail(InputError(f"The connection to the cluster at {address} was lost."))
+                backend.fail(lost)
 
         client.subscribe_topic(_TOPIC, hear)
         wanted = Event(name, client)
         wanted.set()
-        # Data go inside the callable: joblib would scatter arguments, and they would be lost with their worker.
-        calls = (delayed(_Call(function, item, name, index))() for index, item in enumerate(items))
+        # Pickled here, where a failure is seen. And joblib would scatter them if they were arguments,
+        # so that they would be lost with the worker that held them.
+        pickled = cloudpickle.dumps(function)
+        calls = (
+            delayed(_Call(pickled, cloudpickle.dumps(item), name, index))()
+            for index, item in enumerate(items)
+        )
         try:
             with _repeatedly(watch):
                 values = Parallel(-1, backend=backend, batch_size=1, return_as="generator")(calls)
                 for index, value in enumerate(values):
                     reach(index, 1.0)
                     yield value
+        except CancelledError:
+            raise lost from None
         finally:
             if client.status == "running":
                 with suppress(OSError):
@@ -73,14 +83,14 @@ def map_on_cluster(
 @contextmanager
 def _connected(address: str) -> Iterator[Client]:
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
         raise InputError(
             f"No Dask scheduler answers at {address}. Check the address, and that it runs."
         ) from None
     with client:
         try:
-            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except TimeoutError:
             raise InputError(
                 f"The cluster at {address} has no workers. Start one with: dask worker {address}"
@@ -94,6 +104,10 @@ class _Backend(DaskDistributedBackend):
     def __init__(self, client: Client) -> None:
         super().__init__(client=client)
         self._unanswered: set[Callable[[Any], None]] = set()
+
+    def effective_n_jobs(self, n_jobs: int) -> int:
+        # With one, joblib would run the tasks here instead.
+        return max(2, super().effective_n_jobs(n_jobs))
 
     def submit(self, func: Any, callback: Any = None) -> Any:
         def settled(future: Any) -> None:
@@ -114,12 +128,12 @@ class _Backend(DaskDistributedBackend):
             self._unanswered.pop()(error)
 
 
-@dataclass(repr=False)  # Dask logs the repr of a task that fails
+@dataclass(eq=False, repr=False)  # Dask logs the repr of a task that fails
 class _Call:
     """One task on a worker. It reports its progress, and stops once its map is no longer wanted."""
 
-    function: Callable[[Any], Any]
-    item: Any
+    function: bytes
+    item: bytes
     name: str
     index: int
     version: str = __version__
@@ -127,6 +141,10 @@ class _Call:
     def __call__(self) -> Any:
         if self.version != __version__:
             raise _unusable_workers()
+        try:
+            function, item = cloudpickle.loads(self.function), cloudpickle.loads(self.item)
+        except (ImportError, AttributeError):
+            raise _unusable_workers() from None
         worker, progress = get_worker(), Progress(1)
 
         def keep_in_touch() -> None:
@@ -135,7 +153,7 @@ class _Call:
                 progress.cancelled.set()
 
         with one_blas_thread(), _repeatedly(keep_in_touch):
-            return Task(progress, 1.0).run(self.function, self.item)
+            return Task(progress, 1.0).run(function, item)
 
 
 def _unusable_workers() -> InputError:

@@ -21,7 +21,7 @@ SCHEDULER = """
 import asyncio, sys
 from distributed import Scheduler
 async def main():
-    async with Scheduler(host="127.0.0.1", port=int(sys.argv[1]), dashboard=False, dashboard_address="127.0.0.1:0") as node:
+    async with Scheduler(host="127.0.0.1", port=int(sys.argv[1]), dashboard_address="127.0.0.1:0") as node:
         await node.finished()
 asyncio.run(main())
 """
@@ -29,7 +29,7 @@ WORKER = """
 import asyncio, sys
 from distributed import Worker
 async def main():
-    async with Worker(sys.argv[1], host="127.0.0.1", nthreads=1, dashboard=False, dashboard_address="127.0.0.1:0") as node:
+    async with Worker(sys.argv[1], host="127.0.0.1", nthreads=1, dashboard_address="127.0.0.1:0") as node:
         await node.finished()
 asyncio.run(main())
 """
@@ -60,7 +60,7 @@ class Cluster:
     def _start(self, script, argument):
         environment = os.environ | {"PYTHONPATH": str(ROOT), "DASK_TEMPORARY_DIRECTORY": str(self.folder)}
         command = [sys.executable, "-c", script, str(argument)]
-        self.processes.append(subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL))
+        self.processes.append(subprocess.Popen(command, env=environment))
         return self.processes[-1]
 
 

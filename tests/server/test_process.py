@@ -1,0 +1,75 @@
+"""What the server changes for its whole process, each in a process of its own."""
+
+import subprocess
+import sys
+
+LOGGING = """
+import logging
+from radiomics_core.errors import InputError
+from radiomics_core.server.logs import keep_values_out_of_logs
+keep_values_out_of_logs()
+value = "P-" + "017"
+for kind in ValueError, InputError:
+    try:
+        try:
+            raise KeyError(value)
+        except KeyError as cause:
+            raise kind(value) from cause
+    except ValueError as error:
+        logging.getLogger("any library").exception("It failed: %s", error)
+"""
+
+# One thread enters a package at its top, and the other at a module that the top needs.
+IMPORTING = """
+import importlib, threading, time
+from radiomics_core.server.imports import import_one_at_a_time
+import_one_at_a_time()
+thread = threading.Thread(target=importlib.import_module, args=["package"])
+thread.start()
+time.sleep(0.1)
+importlib.import_module("package.inner.part")
+thread.join()
+print(importlib.import_module("package").VALUE)
+"""
+
+WARMING_UP = """
+import sys, types
+from radiomics_core.server.warm_up import WarmUp
+import kernels
+sys.modules["radiomics_core.analyses.warm_up"] = types.SimpleNamespace(warm_up=kernels.answer)
+thread = WarmUp()
+thread.first_page_drawn.set()
+thread.start()
+thread.join()
+"""
+
+
+def run(script, folder):
+    return subprocess.run(
+        [sys.executable, "-c", script], cwd=folder, capture_output=True, text=True, check=True
+    )
+
+
+def test_the_log_says_where_an_error_happened_and_quotes_no_value(tmp_path):
+    log = run(LOGGING, tmp_path).stderr
+    assert "P-017" not in log
+    assert "KeyError" in log and "ValueError" in log and "line 12" in log
+    assert log.count("It failed") == 1
+
+
+def test_two_threads_can_import_one_package_at_once(tmp_path):
+    (tmp_path / "package/inner").mkdir(parents=True)
+    (tmp_path / "package/__init__.py").write_text(
+        "import time; time.sleep(0.4)\nfrom .inner.part import VALUE"
+    )
+    (tmp_path / "package/inner/__init__.py").write_text("")
+    (tmp_path / "package/inner/part.py").write_text("import time; time.sleep(0.6)\nimport package\nVALUE = 1")
+    outcome = run(IMPORTING, tmp_path)
+    assert (outcome.stdout, outcome.stderr) == ("1\n", "")
+
+
+def test_only_the_first_start_says_that_it_is_compiling(tmp_path):
+    source = "from radiomics_core.solvers.compile import kernel\n@kernel\ndef answer():\n    return 1\n"
+    (tmp_path / "kernels.py").write_text(source)
+    assert "Compiling" in run(WARMING_UP, tmp_path).stdout
+    assert run(WARMING_UP, tmp_path).stdout == ""
