@@ -1,7 +1,7 @@
 """One hidden layer of ReLU units, trained by full-batch Adam on the log-loss with weight decay.
 
 It follows scikit-learn's MLPClassifier((10,), alpha=1), from the same starting weights, with a quarter of
-the steps at four times the rate. A higher rate fits a different model, whose AUC is up to 0.03 away.
+the steps at four times the rate. A higher rate fits a different model, often with a higher AUC.
 
 A network is one array with a row per unit: its bias, a weight per column, and its output weight.
 A last row holds the output's bias.

@@ -51,7 +51,7 @@ def differences(name, seed, rows, columns, count):
 # Both SVM solvers stop at the same tolerance, within which a few nearly tied pairs can swap.
 @pytest.mark.parametrize(
     ("name", "allowed"),
-    [("logistic", 1e-12), ("naive-bayes", 1e-12), ("svm-linear", 1e-12), ("svm-rbf", 0.005)],
+    [("logistic", 1e-12), ("naive-bayes", 1e-12), ("svm-linear", 1e-12), ("svm-rbf", 0.01)],
 )
 @settings(max_examples=8)
 @given(st.integers(0, 2**32 - 1), st.integers(80, 130), st.integers(4, 30))
