@@ -16,6 +16,7 @@ from radiomics_core.cohort.layout import unique_names
 from radiomics_core.cohort.spec import NONE, CohortSpec
 
 _PATH = r"(?i)[/\\].*[/\\]|\.(nii|gz|nrrd|mh[ad]|dcm|mat)$"
+_FRACTION = r"^-?\d*[.,]\d*[1-9]\d*([eE].*)?$"
 _SEARCHED = 50  # columns at either end of a table among which an id with no telling name is looked for
 _OTHER_ROLES = (vocabulary.CLINICAL, vocabulary.FOLLOW_UP, vocabulary.OUTCOME, vocabulary.ACQUISITION)
 
@@ -61,10 +62,11 @@ def _candidates(sheet: Sheet) -> list[str]:
     for name in dict.fromkeys([*named, *ends]):
         cells = sheet.columns[name].drop_null()
         distinct = len(cells.unique())
-        if (
-            len(cells) < len(sheet) / 2
-            or matches(cells[:100], r"^-?\d*[.,]\d*[1-9]\d*([eE].*)?$").mean() > 0.5
-        ):
+        first = name == next(iter(sheet.columns))
+        fractions = (
+            matches(cells[:100], _FRACTION).sum() > len(cells[:100]) / 2
+        )  # 'Id' is also a texture feature
+        if len(cells) < len(sheet) / 2 or (fractions and not (first and name in named)):
             continue
         if name in named and vocabulary.ID.rank(name) != 2:
             usable = distinct > 1 or len(cells) == 1 or len(named) == 1
@@ -73,7 +75,7 @@ def _candidates(sheet: Sheet) -> list[str]:
         elif name in named:
             usable = distinct > len(cells) / 5
         else:
-            usable = _looks_like_ids(name, cells, first=name == next(iter(sheet.columns)))
+            usable = _looks_like_ids(name, cells, first)
         if usable:
             found.append(name)
     return found

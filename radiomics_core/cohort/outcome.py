@@ -39,6 +39,8 @@ def choose_outcome(
             return None
         name = usable[0]
     levels = list(outcome_levels(table[name]).cat.categories)
+    if not levels:
+        raise InputError(f"{name} is empty, so it cannot be the outcome.")
     if len(levels) > MOST_LEVELS:
         raise InputError(
             f"{name} has {len(levels)} different values, and an outcome has at most {MOST_LEVELS}. "
@@ -48,7 +50,7 @@ def choose_outcome(
     positive = _obvious_event(table[name]) if given is None else levels_of(table[name]).several(given)
     if not positive:
         raise Undecided(
-            "positive", f"Which levels of {name} are the event? It has {listed(levels, 12)}.", "A,B"
+            "positive", f"Which levels of {name} are the event? Its levels: {listed(levels, 12)}.", "A,B"
         )
     outcome = Outcome(
         column=name, positive=tuple(sorted(positive, key=lambda level: (level not in levels, level)))

@@ -11,24 +11,28 @@ from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.cohort.families import feature_family
 from radiomics_core.cohort.load import Reading
 from radiomics_core.errors import InputError
-from radiomics_core.pipeline.eligibility import scanner_minimum, with_large_scanners
+from radiomics_core.harmonise.harmoniser import Harmoniser
+from radiomics_core.pipeline.eligibility import with_large_scanners
 from radiomics_core.pipeline.recipe import Harmonising
 from radiomics_core.views.blocks import Block, Fact, Facts, Notes, Paragraph, Table, Verdict, View
 
+# Stated outright, since looking up the default method would load its compiled code.
+_DEFAULTS = Harmonising(min_patients=Harmoniser.min_patients)
 
-def analysed(cohort: Cohort, settings: Harmonising) -> Cohort:
-    """The patients whom the analyses will use, with everyone else as an exclusion."""
+
+def analysed(cohort: Cohort) -> Cohort:
+    """The patients whom the analyses use by default, with everyone else as an exclusion."""
     known = cohort.development().with_known_outcome()
     try:
-        return with_large_scanners(known, settings) if len(known) else known
+        return with_large_scanners(known, _DEFAULTS) if len(known) else known
     except InputError:
         return known.exclude(
-            np.ones(len(known), bool), f"Every scanner has under {scanner_minimum(settings)} patients"
+            np.ones(len(known), bool), f"Every scanner has under {_DEFAULTS.min_patients} patients"
         )
 
 
-def headline(cohort: Cohort, settings: Harmonising) -> list[Block]:
-    roles, used = cohort.roles, analysed(cohort, settings)
+def headline(cohort: Cohort) -> list[Block]:
+    roles, used = cohort.roles, analysed(cohort)
     start = ("Synthetic demo data, not real patients: " if cohort.synthetic else "") + counted(
         len(cohort), "patient"
     )
@@ -52,8 +56,8 @@ def headline(cohort: Cohort, settings: Harmonising) -> list[Block]:
     return [verdict, Facts(facts)]
 
 
-def scanner_table(cohort: Cohort, settings: Harmonising) -> Table:
-    used = analysed(cohort, settings)
+def scanner_table(cohort: Cohort) -> Table:
+    used = analysed(cohort)
     kept = cohort.ids.isin(used.ids)
     table = pd.DataFrame({"Scanner": cohort.scanners, "Patients": 1})
     if cohort.roles.outcome:
@@ -62,15 +66,15 @@ def scanner_table(cohort: Cohort, settings: Harmonising) -> Table:
     eligible = cohort.development().with_known_outcome()
     small = eligible.scanners[~eligible.ids.isin(used.ids)].unique()
     caption = (
-        f"Under {scanner_minimum(settings)} patients, and so left out: {listed(small)}. "
+        f"Under {_DEFAULTS.min_patients} patients, and so left out: {listed(small)}. "
         "To keep them, merge them with another scanner, or pool them when harmonising."
     )
     table = table.sort_values("Patients", ascending=False, kind="stable")
     return Table("Patients per scanner", table, caption if len(small) else "")
 
 
-def exclusion_tables(cohort: Cohort, settings: Harmonising) -> list[Table]:
-    exclusions = analysed(cohort, settings).exclusions
+def exclusion_tables(cohort: Cohort) -> list[Table]:
+    exclusions = analysed(cohort).exclusions
     counts = pd.DataFrame([(len(e.ids), e.reason) for e in exclusions], columns=["Patients", "Reason"])
     ids = pd.DataFrame([(name, e.reason) for e in exclusions for name in e.ids], columns=["Id", "Reason"])
     return [
@@ -88,7 +92,7 @@ def missing_table(cohort: Cohort) -> Table:
 
 def view(reading: Reading) -> View:
     """For the terminal."""
-    cohort, settings = reading.cohort, Harmonising()
+    cohort = reading.cohort
     roles = cohort.roles
     families = ", ".join(f"{name} {count}" for name, count in _families(cohort).items())
     columns = [
@@ -105,8 +109,8 @@ def view(reading: Reading) -> View:
     near = [list(pair) for pair in reading.joined.proposed.items()]
     tables = [
         Table("Columns", pd.DataFrame(columns, columns=["Role", "Columns"])),
-        scanner_table(cohort, settings),
-        *exclusion_tables(cohort, settings),
+        scanner_table(cohort),
+        *exclusion_tables(cohort),
         Table(missing.title + (" (the first 12)" if missing.folded else ""), missing.frame.head(12)),
         Table("Ids that another file lacks", pd.DataFrame(unmatched, columns=["File", "Ids"]), private=True),
         Table(
@@ -115,13 +119,13 @@ def view(reading: Reading) -> View:
             private=True,
         ),
     ]
-    blocks: list[Block] = [*headline(cohort, settings), *(table for table in tables if len(table.frame))]
+    blocks: list[Block] = [*headline(cohort), *(table for table in tables if len(table.frame))]
     return View("Cohort", [*blocks, Paragraph("How the files were read"), Notes(list(cohort.notes))])
 
 
 def summary(reading: Reading) -> dict[str, Any]:
     cohort = reading.cohort
-    roles, used = cohort.roles, analysed(cohort, Harmonising())
+    roles, used = cohort.roles, analysed(cohort)
     return {
         "patients": len(cohort),
         "with_outcome": len(cohort.with_known_outcome()) if roles.outcome else None,

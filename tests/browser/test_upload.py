@@ -27,7 +27,7 @@ def choose(page, label, option):
     box.get_by_role("combobox").fill(option)
     page.get_by_role("option", name=option).first.click()
     if box.get_attribute("data-testid") == "stMultiSelect":
-        page.get_by_role("heading", level=1).click()
+        page.locator("h1").click(force=True)
     settle(page)
 
 

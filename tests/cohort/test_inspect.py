@@ -37,7 +37,11 @@ def test_no_outcome_is_fine_and_a_question_is_one_line(tmp_path):
 
 
 def test_the_upload_page_needs_no_heavy_library():
-    code = (
-        "import sys, pages.components.upload.review; print({'numba', 'scipy', 'sklearn'} & set(sys.modules))"
-    )
+    code = """
+import sys
+from pages.components.upload.review import overview
+from radiomics_core.cohort.demo import radiomic_demo
+overview.headline(radiomic_demo())
+print({'numba', 'scipy', 'sklearn'} & set(sys.modules))
+"""
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

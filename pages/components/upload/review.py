@@ -14,7 +14,6 @@ from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.cohort.join import NoCommonIds
 from radiomics_core.cohort.spec import Undecided
 from radiomics_core.errors import InputError
-from radiomics_core.pipeline.recipe import Harmonising
 from radiomics_core.views import cohort as overview
 from radiomics_core.views.blocks import Block, Notes, View
 
@@ -33,13 +32,12 @@ def show_review(sources: draft.Sources | None) -> None:
         draft.discard()
         st.rerun()
     cohort = session.current_cohort()
-    settings = Harmonising()
     # One container for whatever is said at the top, so that the controls below it keep their place.
     with st.container():
         if editor and editor.problem:
             _show_problem(editor, cohort)
         elif cohort:
-            _show("headline", *overview.headline(cohort, settings))
+            _show("headline", *overview.headline(cohort))
         if editor and editor.reading and not editor.problem:
             _show_warnings(editor)
     if editor and not editor.reading:
@@ -64,8 +62,8 @@ def show_review(sources: draft.Sources | None) -> None:
                     draw(editor, editor.reading)
 
     st.subheader("Who is in the cohort", anchor=False)
-    tables = [overview.scanner_table(cohort, settings)] if cohort.roles.scanner else []
-    tables += [*overview.exclusion_tables(cohort, settings), overview.missing_table(cohort)]
+    tables = [overview.scanner_table(cohort)] if cohort.roles.scanner else []
+    tables += [*overview.exclusion_tables(cohort), overview.missing_table(cohort)]
     _show("tables", *(table for table in tables if len(table.frame)))
     if not len(tables[-1].frame):
         st.caption("No values are missing.")
