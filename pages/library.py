@@ -6,8 +6,9 @@ import streamlit as st
 
 from pages.components import session
 from pages.components.entries import list_entries, manage_buttons
+from pages.components.render import file_name
 from pages.components.runs import OPEN_RUN
-from pages.components.share import file_name, link_address, links_reach_others
+from pages.components.share import link_address, links_reach_others
 from pages.components.stored_runs import compare_runs, list_runs, show_run
 from radiomics_core.workspace.entries import CohortEntry, LinkEntry, RunEntry
 

@@ -25,7 +25,6 @@ Draw = Callable[[Any], None]
 
 OPEN_RUN = "run"  # My work's query parameter
 _ADOPTIONS = "runs.adoptions"
-_POLL_SECONDS = 0.5
 _POLL_SECONDS_FOR_OTHER_RUNS = 2
 
 
@@ -99,10 +98,20 @@ def show_partial(result: Any, key: str) -> None:
     show(view_of(result), key)
 
 
-@st.fragment(run_every=_POLL_SECONDS)
 def show_progress(run_id: str, draw_partial: Draw | None) -> None:
+    seconds = _poll_seconds()
+    st.fragment(_draw_progress, run_every=seconds)(run_id, draw_partial, seconds)
+
+
+def _poll_seconds() -> float:
+    """Drawing partial results takes the server's time, so the more users watch, the less often each is served."""
+    users = server().runner.busy_users()
+    return 0.5 if users <= 1 else 2 if users <= 4 else 5
+
+
+def _draw_progress(run_id: str, draw_partial: Draw | None, poll_seconds: float) -> None:
     _, job = server().runner.find(session.workspace(), run_id)
-    if job is None:
+    if job is None or poll_seconds != _poll_seconds():
         st.rerun()
     row = st.container(horizontal=True, vertical_alignment="bottom")
     row.progress(job.fraction, plain(progress_text(job)))

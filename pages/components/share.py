@@ -1,12 +1,12 @@
 """The Share button: a link to a frozen copy of a view, or the same copy as one file."""
 
-import re
 from dataclasses import replace
 from urllib.parse import urlsplit
 
 import streamlit as st
 
 from pages.components import session
+from pages.components.render import file_name
 from pages.components.server import server
 from radiomics_core.server.gate import LINK_PATH
 from radiomics_core.server.settings import is_loopback
@@ -22,10 +22,6 @@ def link_address(link_id: str) -> str:
 
 def links_reach_others() -> bool:
     return not is_loopback(urlsplit(link_address("")).hostname)
-
-
-def file_name(title: str, suffix: str) -> str:
-    return f"{re.sub(r'[^a-z0-9]+', '_', title.lower()).strip('_')[:60] or 'result'}.{suffix}"
 
 
 @st.fragment

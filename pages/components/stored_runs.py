@@ -101,7 +101,7 @@ def _about(run: RunEntry, cohorts: dict[str, CohortEntry]) -> list[str]:
         )
     if run.analysis:
         settings = run.analysis.settings.model_validate_json(run.settings)
-        words += describe.changed_settings(run.analysis.settings(), settings) or ["Default settings"]
+        words += describe.departures(settings) or ["Default settings"]
     return words
 
 

@@ -21,6 +21,8 @@ def in_words(settings: Settings) -> dict[str, str]:
             text = control.unset
         elif isinstance(value, bool):
             text = "Yes" if value else "No"
+        elif isinstance(value, dict):
+            text = ", ".join(f"{key}: {item}" for key, item in value.items()) or "None"
         else:
             items = value if isinstance(value, tuple) else [value]
             text = ", ".join((control.choices or {}).get(item, str(item)) for item in items) or "None"
@@ -37,6 +39,11 @@ def settings_table(settings: Settings) -> Table:
 def changed_settings(before: Settings, after: Settings) -> list[str]:
     old = in_words(before)
     return [f"{label} = {value}" for label, value in in_words(after).items() if value != old[label]]
+
+
+def departures(settings: Settings) -> list[str]:
+    """From the defaults."""
+    return changed_settings(type(settings).model_construct(), settings)
 
 
 def differences(first: Any, second: Any) -> View:

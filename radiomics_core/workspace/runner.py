@@ -82,6 +82,10 @@ class Runner:
         with self._lock:
             return [job for job in self._jobs.values() if job.space.owner == space.owner]
 
+    def busy_users(self) -> int:
+        with self._lock:
+            return len({job.space.seat for job in self._jobs.values()})
+
     def start(self, space: Workspace, request: Request, work: Work) -> str:
         """Returns the run's id. A request that is under way or finished starts nothing."""
         id = request.run_id(space.owner)

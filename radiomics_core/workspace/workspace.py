@@ -93,7 +93,9 @@ class Workspace:
     def cohort_from(self, files: Sequence[SourceFile]) -> str | None:
         """The id of the cohort that was made from these very files, if there is one."""
         with self.store.reading() as store:
-            row = store.first("SELECT id FROM cohorts WHERE owner = ? AND origin = ?", self.owner, _origin(files))
+            row = store.first(
+                "SELECT id FROM cohorts WHERE owner = ? AND origin = ?", self.owner, _origin(files)
+            )
         return row["id"] if row else None
 
     def cohort(self, id: str | None) -> "Cohort | None":

@@ -83,3 +83,13 @@ def go_to(page, title):
     page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
     expect(page.get_by_role("heading", name=title, level=1)).to_be_visible()
     settle(page)
+
+
+def button(scope, name):
+    return scope.get_by_role("button", name=name).filter(visible=True).first
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        button(page, name).click()
+    return started.value

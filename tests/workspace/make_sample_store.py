@@ -1,0 +1,58 @@
+"""Writes the sample of today's store format: `python -m tests.workspace.make_sample_store`.
+
+Once a format has been released its sample is never written again, because later releases must open it.
+"""
+
+import shutil
+from pathlib import Path
+
+from radiomics_core.analyses import ANALYSES
+from radiomics_core.cohort.demo import radiomic_sources
+from radiomics_core.cohort.load import load_cohort
+from radiomics_core.cohort.spec import SourceFile
+from radiomics_core.pipeline.frozen.file import to_text
+from radiomics_core.settings import Seeded
+from radiomics_core.workspace.runner import Runner
+from radiomics_core.workspace.store import FORMAT_VERSION, Store
+from radiomics_core.workspace.workspace import Workspace
+from tests.workspace.waiting import ended
+
+SAMPLES = Path(__file__).with_name("samples")
+PATIENTS, FEATURES = 130, 8
+SEARCH = {"population": 4, "generations": 2, "outer_folds": 2}
+RUNS = {
+    "select": {**SEARCH, "shuffles": 2},
+    "selectors": SEARCH,
+    "lasso": {"bootstraps": 2},
+    "compare": {"models": ("logistic",), "predictors": ("clinical", "combined"), "splits": 2},
+    "fit": {"outer_folds": 2},
+}
+
+
+def small_demo():
+    files, spec = radiomic_sources()
+    whole = load_cohort(files, spec)
+    table = whole.table.drop(columns=list(whole.roles.radiomic[FEATURES:])).sample(PATIENTS, random_state=0)
+    return [SourceFile(files[0].name, table.to_csv(index=False).encode())], spec
+
+
+def main():
+    folder = SAMPLES / f"format-{FORMAT_VERSION}"
+    shutil.rmtree(folder, ignore_errors=True)
+    space, runner, (files, spec) = Workspace(Store(folder), "local"), Runner(), small_demo()
+    cohort = load_cohort(files, spec)
+    cohort_id = space.save_cohort(cohort, files, spec)
+    space.mark_opened(cohort_id)
+    space.remember(cohort_id, "Seeded", Seeded(seed=7))
+    for name, settings in RUNS.items():
+        analysis = ANALYSES[name]
+        run = ended(
+            runner, space, runner.analyse(space, cohort_id, analysis, cohort, analysis.settings(**settings))
+        )
+        assert run.status == "finished", run.message
+    space.save_model("Sample model", to_text(space.finished_results(cohort)[0].model))
+    space.create_link(cohort_id, "Sample link", "<p>A shared view</p>")
+
+
+if __name__ == "__main__":
+    main()
