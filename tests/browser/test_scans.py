@@ -1,6 +1,5 @@
 import shutil
 
-import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -31,6 +30,7 @@ def test_from_a_zip_to_a_cohort(page, server, shared, tmp_path):
     page.reload()
     page.get_by_role("button", name="Resume extraction").click()
     expect(page.get_by_text("The uploaded scans have been deleted")).to_be_visible()
+    settle(page)
     expect(page.get_by_text("101 features were extracted for 2 patients. 1 patient failed.")).to_be_visible()
     expect(page.locator(".heatmaplayer image")).to_have_count(2)
     assert not [*server.home.rglob("*.dcm"), *server.home.rglob("*.nii.gz")]
@@ -47,6 +47,7 @@ def test_from_a_zip_to_a_cohort(page, server, shared, tmp_path):
     assert "GE MEDICAL SYSTEMS Discovery ST" in set(cohort.scanners)
     assert (
         space.remembered(space.last_opened(), "extraction", ExtractionSettings(preset="mr")).preset == "pet"
+    )
 
     (tmp_path / "clinical.csv").write_text("patient_id,age,recurrence\nSTS_003,61,yes\nSTS_002,48,no\n")
     page.locator("input[type=file]").first.set_input_files(tmp_path / "clinical.csv")
@@ -65,7 +66,6 @@ def test_the_settings_reach_the_report_after_a_clinical_sheet_is_added(server, n
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the report").click()
     assert "Fixed bin size: 0.125 g/ml" in download.value.path().read_text()
-    )
 
 
 def test_a_second_reading_drops_unstable_features(server, new_page, tmp_path):
@@ -73,16 +73,15 @@ def test_a_second_reading_drops_unstable_features(server, new_page, tmp_path):
     server.open_cohort(cohort)
     second = cohort.table[[cohort.roles.id, *cohort.roles.radiomic]].copy()
     unstable = [name for name in cohort.roles.radiomic if name != cohort.roles.volume][:3]
-    second[unstable] = np.random.default_rng(0).permutation(second[unstable])
+    second[unstable] = 2 * second[unstable].mean() - second[unstable]
     second.to_csv(tmp_path / "second.csv", index=False)
     page = new_page(f"{server.url}/scans")
     page.get_by_role("tab", name="Compare with a second reading").click()
     page.locator("input[type=file]").last.set_input_files(tmp_path / "second.csv")
     expect(page.get_by_text("None is dropped")).to_be_visible()
     settle(page)
-    for _ in range(15):
-        page.get_by_role("slider").press("ArrowRight")
-    expect(page.get_by_text("at least 0.75 in")).to_contain_text("The threshold drops 3")
+    page.get_by_role("slider").press("ArrowRight")
+    expect(page.get_by_text("at least 0.05 in")).to_contain_text("The threshold drops 3")
     page.get_by_role("button", name="Drop them from the cohort").click()
     expect(page.get_by_text("Features now ignored: 3")).to_be_visible()
     space = server.workspace()
