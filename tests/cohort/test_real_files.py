@@ -22,7 +22,8 @@ def events(cohort):
     [
         ("nsclc_radiogenomics_ct.csv", 102, "scanner_manufacturer", "recurrence", (52, 203), "T1_ED_Volumetric_Volume",
          "centre kernel contrast_enhanced slice_thickness_mm death os_days"),
-        ("head_neck_opc_hn1_ct.csv", 101, "centre", "death_3y", (126, 459), "MeshVolume.original", "split death os_days"),
+        ("head_neck_opc_hn1_ct.csv", 101, "centre", "death_3y", (126, 459), "MeshVolume.original",
+         "split death os_days"),
         ("nsclc_six_centres_ct.csv.gz", 1004, "centre", "surv2yr", (524, 976), "original_shape_Volume", ""),
     ],
 )  # fmt: skip
