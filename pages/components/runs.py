@@ -177,10 +177,6 @@ def _offer_analysis(
             st.rerun()
         return
 
-    def start_smaller() -> None:
-        start(smaller)
-        adopt_settings(analysis, smaller)
-
     seconds = st.session_state[estimate]
     smaller = analysis.smaller(settings, LONG_RUN_SECONDS / 2 / seconds)
     changes = changed_settings(settings, smaller)
@@ -188,9 +184,13 @@ def _offer_analysis(
     offer = f" A smaller one sets {'; '.join(changes)}." if changes else ""
     st.warning(plain(f"This run would take about {duration(seconds)}{where}.{offer}"))
     row = st.container(horizontal=True)
-    if changes:
-        row.button("Start the smaller run", f"{run_id}.smaller", on_click=start_smaller, type="primary")
-    row.button("Start the full run", f"{run_id}.full", on_click=start, args=[settings])
+    if changes and row.button("Start the smaller run", f"{run_id}.smaller", type="primary"):
+        start(smaller)
+        adopt_settings(analysis, smaller)
+        st.rerun()
+    if row.button("Start the full run", f"{run_id}.full"):
+        start(settings)
+        st.rerun()
 
 
 @st.fragment(run_every=_POLL_SECONDS_FOR_OTHER_RUNS)

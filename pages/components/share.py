@@ -56,8 +56,12 @@ def share_button(
             type="secondary" if by_link else "primary",
             icon=":material/download:",
         )
-        kind = "primary" if by_link else "secondary"
-        if row.button("Create a link", f"{key}.share.link", type=kind, icon=":material/link:"):
+        if row.button(
+            "Create a link",
+            f"{key}.share.link",
+            type="primary" if by_link else "secondary",
+            icon=":material/link:",
+        ):
             link_id = session.workspace().create_link(
                 cohort_id or session.current_cohort_id(), view.title, html()
             )

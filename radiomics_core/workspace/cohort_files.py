@@ -29,8 +29,8 @@ def to_parquet(cohort: Cohort) -> bytes:
 
 
 def read_cohort(parquet: bytes, description: bytes, name: str) -> Cohort:
-    parts = dict(_Description.model_validate_json(description)) | {"name": name}
+    parts = dict(_Description.model_validate_json(description))
     table = pd.read_parquet(BytesIO(parquet))
     for column, levels in parts.pop("levels").items():
         table[column] = pd.Categorical(table[column].astype("str"), pd.Index(levels, dtype="str"))
-    return Cohort(table, **parts)
+    return Cohort(table, **{**parts, "name": name})

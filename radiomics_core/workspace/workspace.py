@@ -99,12 +99,14 @@ class Workspace:
         return row["id"] if row else None
 
     def cohort(self, id: str | None) -> "Cohort | None":
+        if id is None:
+            return None
+        from radiomics_core.workspace.cohort_files import read_cohort
+
         with self.store.reading() as store:
             row = store.first("SELECT * FROM cohorts WHERE owner = ? AND id = ?", self.owner, id)
             if row is None:
                 return None
-            from radiomics_core.workspace.cohort_files import read_cohort
-
             table, description, name = row["table_file"], row["description_file"], row["name"]
             return _cohorts.get(
                 (table, name), lambda: read_cohort(store.read_file(table), store.read_file(description), name)

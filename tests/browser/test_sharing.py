@@ -21,11 +21,11 @@ def odd_cohort():
     """Its name, a feature and a scanner look like markup, and its ids are easy to find."""
     cohort = radiomic_demo()
     roles, feature = cohort.roles, f"f {ODD}"
-    table = cohort.table.rename(columns={roles.radiomic[0]: feature})
+    table = cohort.table.rename(columns={roles.radiomic[-1]: feature})
     table[roles.id] = [f"SECRET-{number}" for number in range(len(table))]
     scanners = table[roles.scanner]
     table[roles.scanner] = scanners.cat.rename_categories({scanners.cat.categories[0]: f"s {ODD}"})
-    roles = roles.model_copy(update={"radiomic": (feature, *roles.radiomic[1:])})
+    roles = roles.model_copy(update={"radiomic": (*roles.radiomic[:-1], feature)})
     return replace(cohort, table=table, roles=roles, name=ODD)
 
 
@@ -55,7 +55,8 @@ def test_a_link_is_frozen_outlasts_a_restart_and_can_be_revoked(server, new_page
     assert download(colleague, "Save as SVG").suggested_filename.endswith(".svg")
 
     page.keyboard.press("Escape")
-    page.get_by_role("slider").first.press("ArrowRight")
+    page.get_by_role("combobox", name="Method").click()
+    page.get_by_role("option", name="ComBat").first.click()
     settle(page)
     assert create_link(page) != link
     server.kill()
