@@ -7,6 +7,7 @@ pytestmark = pytest.mark.browser
 
 
 def upload(page, *files, label="Choose your files"):
+    settle(page)
     uploader = page.get_by_test_id("stFileUploader").filter(has_text=label)
     uploader.locator("input[type=file]").set_input_files(files)
 
@@ -47,6 +48,7 @@ def test_three_real_sheets_become_one_cohort_and_reach_clearance(page, server, s
     expect(alert(page, "206 patients, and no outcome yet")).to_be_visible()
     upload(page, *raw.glob("NSCLCR01*"), raw / "Sandy-CT-parameters.xlsx", label="Add a file")
     expect(alert(page, "167 patients. The event is that Recurrence is yes")).to_be_visible()
+    settle(page)
     page.get_by_role("button", name="Accept 37 ticked matches").click()
     expect(alert(page, "204 patients. The event is that Recurrence is yes: 52 of 203")).to_be_visible()
     assert stored(server).roles.scanner == "Manufacturer"

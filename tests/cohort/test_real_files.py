@@ -40,7 +40,7 @@ def test_tidy_cohorts_need_no_choices(shared, name, features, scanner, outcome, 
     assert (len(roles.radiomic), events(cohort), list(roles.ignored)) == (features, counts, ignored.split())
     assert roles.external is None
     assert not noted(cohort, "encoding")
-    expected = pd.read_csv(path, float_precision="round_trip")[list(roles.radiomic)]
+    expected = pd.read_csv(path)[list(roles.radiomic)]
     np.testing.assert_array_equal(cohort.table[list(roles.radiomic)], expected)
 
 
