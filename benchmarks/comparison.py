@@ -82,7 +82,7 @@ def measure() -> list[dict[str, Any]]:
             "size": "250 x 100",
             "ours_seconds": seconds,
             "peer_seconds": peer_seconds,
-            "agreement": f"held-out AUCs within {gaps[~forest].max():.4f}; the forest's within {gaps[forest].max():.4f}",
+            "agreement": f"AUCs within {gaps[~forest].max():.4f}; the forest's within {gaps[forest].max():.4f}",
         }
     ]
 

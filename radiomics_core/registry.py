@@ -1,7 +1,8 @@
 """Named implementations that are imported on first use, so that listing them costs nothing."""
 
+from functools import cache
 from importlib import import_module
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 Implementation = TypeVar("Implementation")
 
@@ -14,5 +15,10 @@ class Registry(Generic[Implementation]):
         self._paths = {name: f"{package}.{path}" for name, (_, path) in entries.items()}
 
     def __getitem__(self, name: str) -> type[Implementation]:
-        module, attribute = self._paths[name].split(":")
-        return getattr(import_module(module), attribute)
+        return _load(self._paths[name])
+
+
+@cache
+def _load(path: str) -> Any:
+    module, attribute = path.split(":")
+    return getattr(import_module(module), attribute)

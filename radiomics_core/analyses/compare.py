@@ -12,7 +12,7 @@ from radiomics_core.analyses.settings import CompareSettings
 from radiomics_core.analyses.study import Study
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.errors import InputError
-from radiomics_core.evaluation.differences import Estimate, adjusted
+from radiomics_core.evaluation.differences import Estimate, holm
 from radiomics_core.evaluation.performance import (
     ACCURACY,
     AUC,
@@ -200,9 +200,7 @@ def _differences(contenders: list[Contender], contrast: tuple[str, str] | None) 
         contenders[first].performance.gain_over(contenders[second].performance) for first, second in pairs
     ]
     fixed = 1 if contrast else 0
-    p_values = [gain.p_value for gain in gains[:fixed]] + list(
-        adjusted([gain.p_value for gain in gains[fixed:]])
-    )
+    p_values = [gain.p_value for gain in gains[:fixed]] + list(holm([gain.p_value for gain in gains[fixed:]]))
     return [
         Difference(first=first, second=second, gain=gain, adjusted_p_value=p_value)
         for (first, second), gain, p_value in zip(pairs, gains, p_values, strict=True)

@@ -13,7 +13,7 @@ from radiomics_core.analyses.settings import HarmoniseSettings
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.errors import InputError
 from radiomics_core.evaluation.boxes import percentile_boxes
-from radiomics_core.evaluation.differences import adjusted
+from radiomics_core.evaluation.differences import benjamini_hochberg
 from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.harmonise.effects import event_rate_p_value, kruskal_wallis, principal_components
 from radiomics_core.harmonise.harmoniser import FEWEST_TO_ESTIMATE
@@ -139,7 +139,7 @@ def _evidence(patients: Patients, settings: Harmonising, label: str = "") -> Evi
         label=label or HARMONISERS.labels[settings.harmonisation],
         patients=len(patients),
         scanners=list(patients.scanners),
-        q_values=adjusted(kruskal_wallis(values, patients.scanner), "fdr_bh"),
+        q_values=benjamini_hochberg(kruskal_wallis(values, patients.scanner)),
         boxes=np.array(
             [percentile_boxes(values[patients.scanner == code]) for code in range(len(patients.scanners))]
         ),

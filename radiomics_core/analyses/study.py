@@ -7,14 +7,13 @@ from radiomics_core.analyses.result import Population
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.errors import InputError
 from radiomics_core.models.design import Design
+from radiomics_core.phrases import listed
 from radiomics_core.pipeline.builder import Builder
 from radiomics_core.pipeline.eligibility import for_modelling
 from radiomics_core.pipeline.filters import set_aside
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.preparer import check_preparation
 from radiomics_core.pipeline.recipe import Preparation
-
-_NAMED_IN_A_NOTE = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +38,10 @@ class Study:
 
     @property
     def notes(self) -> list[str]:
-        notes = []
-        for reason in dict.fromkeys(self.set_aside.values()):
-            names = [name for name, own in self.set_aside.items() if own == reason]
-            more = f" and {len(names) - _NAMED_IN_A_NOTE} more" if len(names) > _NAMED_IN_A_NOTE else ""
-            notes.append(f"Set aside as {reason}: {', '.join(names[:_NAMED_IN_A_NOTE])}{more}.")
-        return notes
+        return [
+            f"Set aside as {reason}: {listed((name for name, own in self.set_aside.items() if own == reason), 10)}."
+            for reason in dict.fromkeys(self.set_aside.values())
+        ]
 
     def features(self) -> Design:
         """The radiomic features, prepared on all patients: for describing them, never for scoring a model."""

@@ -14,7 +14,7 @@ from radiomics_core.cohort.cohort import UNKNOWN, Cohort
 from radiomics_core.errors import InputError
 from radiomics_core.evaluation.appraisal import Appraisal
 from radiomics_core.evaluation.baseline import Characteristic, compare_groups
-from radiomics_core.evaluation.differences import Estimate, adjusted
+from radiomics_core.evaluation.differences import Estimate, holm
 from radiomics_core.evaluation.discrimination import auc_difference, auc_with_interval, roc
 from radiomics_core.evaluation.splits import random_stream, stratified_folds
 from radiomics_core.pipeline.frozen import updating
@@ -107,7 +107,7 @@ def run(cohort: Cohort, settings: ValidateSettings, progress: Progress) -> Valid
     )
     pairs = list(combinations(range(len(models)), 2))
     gains = [auc_difference(log_odds[first], log_odds[second], events) for first, second in pairs]
-    p_values = adjusted([gain.p_value for gain in gains])
+    p_values = holm([gain.p_value for gain in gains])
     development = _development_patients(cohort, models, settings)
     return ValidateResult(
         population=Population.of(scored),

@@ -22,4 +22,6 @@ def warm_up() -> None:
     ]
     cohort = radiomic_demo()
     for name, settings in jobs:
-        ANALYSES[name].run(cohort, ANALYSES[name].settings(**settings), Progress(workers=1))
+        result = ANALYSES[name].run(cohort, ANALYSES[name].settings(**settings), Progress(workers=1))
+        if name == "harmonise":
+            result.evidence["none"].components  # noqa: B018 (imports scikit-learn)

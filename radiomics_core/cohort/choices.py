@@ -7,21 +7,7 @@ from difflib import get_close_matches
 from fnmatch import fnmatchcase
 
 from radiomics_core.errors import InputError
-
-
-def folded(text: str) -> str:
-    """The same for texts that differ only in case or spaces."""
-    return "".join(text.casefold().split())
-
-
-def listed(names: Iterable[str], most: int = 6) -> str:
-    names = list(names)
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+from radiomics_core.phrases import folded, listed
 
 
 def distinct(names: list[str]) -> list[str]:

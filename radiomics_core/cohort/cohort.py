@@ -80,7 +80,9 @@ class Cohort:
     @cached_property
     def digest(self) -> str:
         """Changes with any cell, level order, role or exclusion, and not with the name or the notes."""
-        digest = hashlib.sha256(repr((self.roles, self.exclusions, self.synthetic)).encode())
+        digest = hashlib.sha256(
+            repr((self.roles, self.exclusions, self.synthetic, self.merged_levels)).encode()
+        )
         numbers = self.table.select_dtypes("number")
         values = numbers.to_numpy(float)
         digest.update(repr(list(numbers.columns)).encode())

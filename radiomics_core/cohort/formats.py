@@ -8,13 +8,13 @@ from pathlib import Path
 import pandas as pd
 
 from radiomics_core.cohort import typed, workbook
-from radiomics_core.cohort.choices import folded
 from radiomics_core.cohort.delimited import ENCODINGS, decode, read_delimited
 from radiomics_core.cohort.grid import Sheet
 from radiomics_core.cohort.layout import NoTable, find_table
 from radiomics_core.cohort.limits import MOST_BYTES, check_bytes
 from radiomics_core.cohort.spec import CohortSpec, SourceFile
 from radiomics_core.errors import InputError
+from radiomics_core.phrases import folded
 
 Source = SourceFile | Path | str | pd.DataFrame
 _SIGNATURES = {

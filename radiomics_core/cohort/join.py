@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from radiomics_core.cohort.choices import counted, distinct, listed
+from radiomics_core.cohort.choices import distinct
 from radiomics_core.cohort.cohort import Exclusion
 from radiomics_core.cohort.grid import Sheet
 from radiomics_core.cohort.ids import near_matches
@@ -14,6 +14,7 @@ from radiomics_core.cohort.repeats import one_row_each
 from radiomics_core.cohort.spec import CohortSpec, Undecided
 from radiomics_core.cohort.values import read_values
 from radiomics_core.errors import InputError
+from radiomics_core.phrases import counted, listed
 
 
 @dataclass

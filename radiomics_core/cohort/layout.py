@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from radiomics_core.arrays import Bools
-from radiomics_core.cohort.choices import counted, distinct, listed
+from radiomics_core.cohort.choices import distinct
 from radiomics_core.cohort.extractors import slicer_table
 from radiomics_core.cohort.families import feature_family
 from radiomics_core.cohort.grid import Grid, Sheet
@@ -17,6 +17,7 @@ from radiomics_core.cohort.missing import is_doubtful, is_missing
 from radiomics_core.cohort.spec import CohortSpec
 from radiomics_core.cohort.vocabulary import CLINICAL, ID, OUTCOME, SCANNER
 from radiomics_core.errors import InputError
+from radiomics_core.phrases import counted, listed
 
 _TOP = 60  # rows in which the header is looked for
 _NUMBER = r"^[\[(]?[-+−]?[.,]?\d[\d.,]*([eE][-+]?\d+)?[\])%]?$"

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from radiomics_core.cohort.choices import Choices, listed, natural_key
+from radiomics_core.cohort.choices import Choices, natural_key
 from radiomics_core.cohort.spec import CohortSpec
 from radiomics_core.cohort.vocabulary import NO
+from radiomics_core.phrases import listed
 
 
 def is_number(column: pd.Series) -> bool:
@@ -28,16 +29,20 @@ def levels_of(column: pd.Series) -> Choices:
     return Choices(as_category(column).cat.categories, f"level of {column.name}")
 
 
-def edit_levels(table: pd.DataFrame, spec: CohortSpec, notes: list[str]) -> pd.DataFrame:
-    columns = Choices(table.columns)
-    edited = {name: as_category(table[name]) for name in columns.several(spec.categorical)}
+def merged_levels(table: pd.DataFrame, spec: CohortSpec) -> dict[str, dict[str, str]]:
     renames: dict[str, dict[str, str]] = {}
     for key, new in spec.merge.items():
-        name, old = columns.split(key, ":")
+        name, old = Choices(table.columns).split(key, ":")
         renames.setdefault(name, {}).update(
             dict.fromkeys(levels_of(table[name]).several(old.split("|"), "|"), new)
         )
-    for name, rename in renames.items():
+    return renames
+
+
+def edit_levels(table: pd.DataFrame, spec: CohortSpec, notes: list[str]) -> pd.DataFrame:
+    columns = Choices(table.columns)
+    edited = {name: as_category(table[name]) for name in columns.several(spec.categorical)}
+    for name, rename in merged_levels(table, spec).items():
         column = as_category(table[name])
         merged = {level: rename.get(level, level) for level in column.cat.categories}
         order = pd.CategoricalDtype(pd.Index(dict.fromkeys(merged.values()), dtype="str"))

@@ -7,7 +7,7 @@ from functools import cached_property
 import pandas as pd
 
 from radiomics_core.cohort.checks import separating_columns
-from radiomics_core.cohort.choices import Choices, counted, distinct, listed
+from radiomics_core.cohort.choices import Choices, distinct
 from radiomics_core.cohort.cohort import Cohort, Outcome
 from radiomics_core.cohort.extractors import recognise
 from radiomics_core.cohort.filters import left_out
@@ -16,13 +16,14 @@ from radiomics_core.cohort.grid import Sheet
 from radiomics_core.cohort.ids import ids_of, numbered, with_id
 from radiomics_core.cohort.join import Joined, join
 from radiomics_core.cohort.layout import unique_names
-from radiomics_core.cohort.levels import as_category, edit_levels, is_number, with_columns
+from radiomics_core.cohort.levels import as_category, edit_levels, is_number, merged_levels, with_columns
 from radiomics_core.cohort.outcome import choose_outcome, event_by_time, outcome_levels
 from radiomics_core.cohort.roles import assign_roles, clinical_sheet_columns
 from radiomics_core.cohort.spec import NONE, CohortSpec, SourceFile, Undecided
 from radiomics_core.cohort.stacking import data_sheets, stacked
 from radiomics_core.cohort.typed import read_frame
 from radiomics_core.errors import InputError
+from radiomics_core.phrases import counted, listed
 
 SYNTHETIC_ID = "SYNTHETIC-"  # the label is in the data, so that it survives a download
 
@@ -104,7 +105,8 @@ def build_cohort(files: Sequence[OpenFile | Sheet], spec: CohortSpec) -> Reading
 
     name = sheets[0].file + (f" and {counted(len(files) - 1, 'more file')}" if len(files) > 1 else "")
     synthetic = bool(table[joined.id].str.startswith(SYNTHETIC_ID).all())
-    cohort = Cohort(table, roles, name, tuple(joined.exclusions), synthetic=synthetic)
+    merges = merged_levels(joined.table, spec)
+    cohort = Cohort(table, roles, name, tuple(joined.exclusions), synthetic=synthetic, merged_levels=merges)
     for reason, rows in leaving.items():
         cohort = cohort.exclude(cohort.ids.isin(table[joined.id][rows]).to_numpy(), reason)
     if not len(cohort):

@@ -2,7 +2,7 @@
 
 import re
 
-from radiomics_core.cohort.choices import folded
+from radiomics_core.phrases import folded
 
 _MISSING = re.compile(
     r"n/a|n\.a\.?|n\.d\.?|n/d|nan|nat|<na>|null|\(null\)|\\n|missing|unknown|unk|undefined|unspecified|tbd|pending"

@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 
 from radiomics_core.arrays import Bools
-from radiomics_core.cohort.choices import Choices, folded, listed
+from radiomics_core.cohort.choices import Choices
 from radiomics_core.cohort.cohort import Outcome
 from radiomics_core.cohort.levels import as_category, is_number, levels_of
 from radiomics_core.cohort.spec import NONE, CohortSpec, Undecided
 from radiomics_core.cohort.vocabulary import NO, OUTCOME, YES, words
 from radiomics_core.errors import InputError
+from radiomics_core.phrases import folded, listed
 
 MOST_LEVELS = 12
 

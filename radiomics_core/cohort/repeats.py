@@ -2,12 +2,13 @@
 
 import pandas as pd
 
-from radiomics_core.cohort.choices import Choices, counted, listed
+from radiomics_core.cohort.choices import Choices
 from radiomics_core.cohort.families import feature_family
 from radiomics_core.cohort.levels import is_number
 from radiomics_core.cohort.roles import choose_volume
 from radiomics_core.cohort.spec import CohortSpec, Undecided
 from radiomics_core.cohort.vocabulary import OUTCOME
+from radiomics_core.phrases import counted, listed
 
 _FEW_VALUES = 10
 _OPTIONS = "largest, first, mean or separate"

@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 
 from radiomics_core.cohort import vocabulary
-from radiomics_core.cohort.choices import Choices, listed
+from radiomics_core.cohort.choices import Choices
 from radiomics_core.cohort.cohort import External, Outcome, Roles
 from radiomics_core.cohort.families import feature_family, volume_rank
 from radiomics_core.cohort.grid import Sheet, matches
 from radiomics_core.cohort.levels import is_number, levels_of
 from radiomics_core.cohort.spec import NONE, CohortSpec
 from radiomics_core.errors import InputError
+from radiomics_core.phrases import listed
 
 CLINICAL, RADIOMIC, IGNORED = "clinical", "radiomic", "ignored"
 MOST_LEVELS = 20
@@ -79,7 +80,8 @@ def assign_roles(
     for reason in _NEVER_GUESSED:
         if names := [name for name in reasons if reasons[name] == reason]:
             notes.append(f"Not used as predictors ({reason.lower()}): {listed(names)}.")
-    offered = [name for name in table if name not in taken | dict(barred) and given.get(name) != IGNORED]
+    # A volume that the user left out of the predictors must not come back as a baseline.
+    offered = [name for name in table if name not in taken and name not in reasons]
     roles = Roles(
         id=id_column,
         outcome=outcome,

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pyarrow as pa
 
-from radiomics_core.cohort.choices import folded, listed
 from radiomics_core.cohort.grid import TEXT, Sheet
 from radiomics_core.cohort.ids import ids_of
 from radiomics_core.cohort.layout import unique_names
 from radiomics_core.cohort.limits import check_shape
 from radiomics_core.cohort.vocabulary import CLINICAL, OUTCOME
+from radiomics_core.phrases import folded, listed
 
 
 def data_sheets(sheets: list[Sheet]) -> list[Sheet]:

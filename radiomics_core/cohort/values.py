@@ -10,7 +10,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from radiomics_core.arrays import Floats
-from radiomics_core.cohort.choices import counted, folded, listed
 from radiomics_core.cohort.families import feature_family
 from radiomics_core.cohort.grid import TEXT, Sheet, matches
 from radiomics_core.cohort.levels import as_category
@@ -26,6 +25,7 @@ from radiomics_core.cohort.numbers import (
 )
 from radiomics_core.cohort.spec import CohortSpec, Undecided
 from radiomics_core.cohort.vocabulary import ID, IDENTIFIER, NO, SCANNER, YES
+from radiomics_core.phrases import counted, folded, listed
 
 _SAMPLE = 20_000  # cells from which the file's decimal mark is judged
 _FEW_VALUES = 10

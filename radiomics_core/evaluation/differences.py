@@ -39,8 +39,14 @@ def normal_estimate(value: float, error: float) -> Estimate:
     return Estimate(value, value - margin, value + margin, p_value)
 
 
-def adjusted(p_values: Sequence[float] | Floats, method: str = "holm") -> Floats:
-    """`method` is statsmodels' name for the adjustment."""
-    from statsmodels.stats.multitest import multipletests
+# statsmodels has both adjustments, but importing it takes longer than most analyses do.
+def holm(p_values: Sequence[float]) -> Floats:
+    order = np.argsort(p_values)
+    stepped = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
+    return np.minimum(stepped, 1)[np.argsort(order)]
 
-    return multipletests(p_values, method=method)[1] if len(p_values) else np.empty(0)
+
+def benjamini_hochberg(p_values: Floats) -> Floats:
+    order = np.argsort(-p_values)
+    stepped = np.minimum.accumulate(p_values[order] * len(order) / np.arange(len(order), 0, -1))
+    return stepped[np.argsort(order)]

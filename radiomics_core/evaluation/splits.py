@@ -48,9 +48,10 @@ def shuffle_within(scanner: Ints, rng: np.random.Generator) -> Ints:
 def _dealing_positions(
     events: Bools, scanner: Ints, patient: Ints, count: int, rng: np.random.Generator
 ) -> Ints:
-    _, first, copy_of = np.unique(patient, return_index=True, return_inverse=True)
-    stratum = events[first] * (scanner.max() + 1) + scanner[first]
-    order = np.argsort(stratum + rng.random((count, len(first))), axis=1)
-    positions = np.empty_like(order)
-    np.put_along_axis(positions, order, np.arange(len(first)), axis=1)
-    return np.ascontiguousarray(positions[:, copy_of])
+    if (patient[1:] <= patient[:-1]).any():
+        _, first, copy_of = np.unique(patient, return_index=True, return_inverse=True)
+        return _dealing_positions(events[first], scanner[first], patient[first], count, rng).take(
+            copy_of, axis=1
+        )
+    stratum = events * (scanner.max() + 1) + scanner
+    return (stratum + rng.random((count, len(patient)))).argsort(axis=1).argsort(axis=1)

@@ -57,6 +57,10 @@ class Classifier(Step, ABC):
         """The intercept and one coefficient per column, in the columns' own units, if the score is linear."""
         return None
 
+    def columns_used(self) -> Bools | None:
+        """For a model that `selects_variables`: the columns that its score depends on."""
+        return None
+
     def warnings(self) -> list[str]:
         """What the user should know about this fit, such as separation or no convergence."""
         return []

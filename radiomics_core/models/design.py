@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Literal, Self
 
 import numpy as np
@@ -49,15 +50,18 @@ class Design:
 
     @cached_property
     def variable_of_column(self) -> Ints:
-        return np.repeat(np.arange(len(self.variables)), [len(v.columns) for v in self.variables])
+        widths = [len(v.levels) - 1 if v.levels else 1 + v.has_indicator for v in self.variables]
+        return np.arange(len(widths)).repeat(widths)
 
     def take(self, rows: Bools | Ints) -> Self:
         return type(self)(self.values[rows], self.variables, self.scanner[rows], self.patient[rows])
 
     def select(self, chosen: Bools) -> Self:
         """Keep the variables for which `chosen` is true."""
-        variables = tuple(self.variables[index] for index in np.flatnonzero(chosen))
-        values = np.compress(chosen[self.variable_of_column], self.values, axis=1)
+        variables = tuple(compress(self.variables, chosen.tolist()))
+        if len(variables) == len(self.variables):
+            return self
+        values = self.values.compress(chosen[self.variable_of_column], axis=1)
         return type(self)(values, variables, self.scanner, self.patient)
 
     def folds(self, events: Bools, count: int, rng: np.random.Generator) -> Ints:

@@ -1,20 +1,22 @@
 """Logistic regression with an L1 penalty that is chosen by cross-validation."""
 
+from functools import lru_cache
 from typing import ClassVar, Self
 
 import numpy as np
 
-from radiomics_core.arrays import Bools
+from radiomics_core.arrays import Bools, Floats
 from radiomics_core.evaluation.splits import random_stream
 from radiomics_core.models.design import Design
 from radiomics_core.models.linear import LinearClassifier
 from radiomics_core.solvers.lasso import cross_validated_path
 
 FOLDS = 10
+_BLOCK = 2000  # columns correlated at a time, so that memory stays modest on the widest tables
 
 
 class Lasso(LinearClassifier):
-    """Unless `whole_path`, the curve ends well past its minimum and `path_` is not kept."""
+    """Unless `whole_path`, the curve ends well past its minimum."""
 
     description = (
         "logistic regression with a LASSO penalty chosen by 10-fold cross-validated binomial deviance, "
@@ -51,10 +53,12 @@ class Lasso(LinearClassifier):
         self.intercept_ = float(path.intercepts[self.chosen_index_])
         self.coefficients_ = np.zeros(len(self.candidates_))
         self.coefficients_[self.candidates_] = path.coefficients[self.chosen_index_]
-        if self.whole_path:
-            self.path_ = np.zeros((len(path.lambdas), len(self.candidates_)))
-            self.path_[:, self.candidates_] = path.coefficients
+        # For the figure alone, so no part of the fitted state.
+        self.candidate_path = path.coefficients
         return self
+
+    def columns_used(self) -> Bools:
+        return self.coefficients_ != 0
 
     def warnings(self) -> list[str]:
         if self.coefficients_.any():
@@ -70,12 +74,20 @@ def uncorrelated_columns(design: Design, limit: float) -> Bools:
     radiomic = np.array([v.kind == "radiomic" for v in design.variables])[design.variable_of_column]
     centred = design.values - design.values[0]
     centred -= centred.mean(axis=0)
-    products = np.abs(centred.T @ centred)
-    lengths = np.sqrt(products.diagonal())
-    lengths[lengths == 0] = 1
-    correlation = np.minimum(products / lengths / lengths[:, None], 1)
+    lengths = np.sqrt(np.einsum("ij,ij->j", centred, centred))
+    unit = centred / np.where(lengths > 0, lengths, 1)
+    blocks = [slice(start, start + _BLOCK) for start in range(0, len(radiomic), _BLOCK)]
+
+    @lru_cache(maxsize=1)
+    def correlation(index: int) -> Floats:
+        return np.minimum(np.abs(unit[:, blocks[index]].T @ unit), 1)
+
+    sums = np.concatenate([correlation(index) @ radiomic for index in range(len(blocks))])
     # Rounding makes a tie of sums that differ only by the order of their terms.
-    redundancy = np.where(radiomic, (correlation @ radiomic).round(9), -1)
+    redundancy = np.where(radiomic, sums.round(9), -1)
     names = np.array([v.name for v in design.variables])[design.variable_of_column]
     rank = np.argsort(np.lexsort((names, redundancy)))
-    return ~(radiomic & ((correlation > limit) & (rank < rank[:, None])).any(axis=1))
+    repeats = [
+        ((correlation(i) > limit) & (rank < rank[block, None])).any(axis=1) for i, block in enumerate(blocks)
+    ]
+    return ~(radiomic & np.concatenate(repeats))

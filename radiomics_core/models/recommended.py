@@ -58,6 +58,9 @@ class Recommended(Classifier):
         trees = self._tree_vote(np.compress(self.tree_columns_, values, axis=1))
         return logit(np.clip((linear + trees) / 2, 1e-12, 1 - 1e-12))
 
+    def columns_used(self) -> Bools:
+        return self.linear_columns_ | self.tree_columns_
+
     def _tree_vote(self, values: Floats) -> Floats:
         # The kernel checks no bounds, and these arrays may come from a file.
         nodes = extra_trees.Nodes(

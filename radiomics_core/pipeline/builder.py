@@ -49,11 +49,13 @@ class ModelStage:
 
     def variables_used(self) -> list[str]:
         """Those that the selector chose, less any that a sparse model gave no weight."""
-        terms = self.model.linear_terms() if self.model.selects_variables else None
-        if terms is None:
-            return [variable.name for variable in self.training.variables]
-        weighted = dict.fromkeys(self.training.variable_of_column[terms[1] != 0])
-        return [self.training.variables[index].name for index in weighted]
+        columns, design = self.model.columns_used(), self.training
+        used = (
+            range(len(design.variables))
+            if columns is None
+            else dict.fromkeys(design.variable_of_column[columns])
+        )
+        return [design.variables[index].name for index in used]
 
     def warnings(self) -> list[str]:
         return [*self.selector.warnings(), *self.model.warnings()]

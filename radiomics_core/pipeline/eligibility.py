@@ -7,6 +7,7 @@ import numpy as np
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.errors import InputError
 from radiomics_core.harmonise import HARMONISERS
+from radiomics_core.phrases import listed
 from radiomics_core.pipeline.recipe import Harmonising
 
 POOLED = "small scanners, pooled"
@@ -33,9 +34,9 @@ def with_large_scanners(cohort: Cohort, settings: Harmonising) -> Cohort:
             f"Check that {cohort.roles.scanner} is the scanner column, or pool small scanners, or lower the minimum."
         )
     small = counts[counts < minimum]
-    named = ", ".join(small.index[:8]) + (", ..." if len(small) > 8 else "")
     return cohort.exclude(
-        scanners.isin(small.index).to_numpy(), f"Scanner with under {minimum} patients ({named})"
+        scanners.isin(small.index).to_numpy(),
+        f"Scanner with under {minimum} patients ({listed(small.index)})",
     )
 
 

@@ -11,6 +11,7 @@ from radiomics_core.errors import InputError
 from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.harmonise.harmoniser import Scans
 from radiomics_core.models.design import Design, Variable
+from radiomics_core.phrases import listed
 from radiomics_core.pipeline.clinical import ClinicalCoder
 from radiomics_core.pipeline.filters import set_aside
 from radiomics_core.pipeline.patients import Patients
@@ -100,10 +101,7 @@ def check_preparation(patients: Patients, settings: Preparation) -> None:
         ("scanner with enough patients", filter(None, [settings.reference_scanner]), patients.scanners),
     ]:
         if unknown := [name for name in wanted if name not in known]:
-            shown = ", ".join(list(known)[:8]) or "none"
-            raise InputError(
-                f"{unknown[0]} is not a {kind}. This cohort has: {shown}{', ...' * (len(known) > 8)}"
-            )
+            raise InputError(f"{unknown[0]} is not a {kind}. This cohort has: {listed(known, 12) or 'none'}.")
     if not settings.covariates:
         return
     coded = ClinicalCoder().fit(patients).transform(patients)

@@ -6,6 +6,7 @@ import pandas as pd
 
 from radiomics_core.analyses.baseline import BaselineResult
 from radiomics_core.evaluation.baseline import Characteristic
+from radiomics_core.phrases import counted
 from radiomics_core.views import wording
 from radiomics_core.views.blocks import Block, Table, Verdict, View
 
@@ -22,9 +23,7 @@ def view(result: BaselineResult) -> View:
     for reason, count in population.exclusions:
         remaining -= count
         flow.append([reason, count, remaining])
-    verdict = (
-        f"{wording.counted(population.patients, 'patient')} were analysed. In {events}, {population.outcome}."
-    )
+    verdict = f"{counted(population.patients, 'patient')} were analysed. In {events}, {population.outcome}."
     blocks: list[Block] = [
         Verdict("Synthetic demo data: these are not real patients.", "caution")
     ] * population.synthetic

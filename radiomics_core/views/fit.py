@@ -8,6 +8,7 @@ import pandas as pd
 from radiomics_core.analyses.fit import FitResult
 from radiomics_core.evaluation.performance import SENSITIVITY, SPECIFICITY
 from radiomics_core.figures.explanation import nomogram_chart
+from radiomics_core.phrases import counted
 from radiomics_core.pipeline.frozen.explaining import nomogram
 from radiomics_core.pipeline.frozen.model import RiskModel
 from radiomics_core.views import wording
@@ -24,7 +25,7 @@ def view(result: FitResult) -> View:
     model, held_out = result.model, result.held_out
     estimate = held_out.held_out()
     verdict = (
-        f"{model.name} uses {wording.counted(len(model.inputs), 'variable')}. Built this way, it reaches a held-out "
+        f"{model.name} uses {counted(len(model.inputs), 'variable')}. Built this way, it reaches a held-out "
         f"AUC of {wording.with_interval(estimate)}."
     )
     facts = [

@@ -9,6 +9,7 @@ from radiomics_core.analyses.lasso import LassoResult, SparseModel
 from radiomics_core.evaluation.performance import AUC, OVERALL_AUC
 from radiomics_core.figures import lasso as figures
 from radiomics_core.figures.selection import frequencies
+from radiomics_core.phrases import counted
 from radiomics_core.pipeline.recipe import PREDICTORS
 from radiomics_core.views import wording
 from radiomics_core.views.blocks import Block, Chart, Heading, Table, Verdict, View
@@ -37,7 +38,7 @@ def view(result: LassoResult) -> View:
 
 def _verdict(result: LassoResult) -> Verdict:
     model, planned = result.models[0], result.settings.bootstraps
-    kept = f"The LASSO keeps {wording.counted(len({term.variable for term in model.terms}), 'variable')}."
+    kept = f"The LASSO keeps {counted(len({term.variable for term in model.terms}), 'variable')}."
     if len(model.bootstraps) < planned:
         return Verdict(f"{kept} {len(model.bootstraps)} of {planned} bootstrap samples are done.")
     held_out = model.out_of_bag()

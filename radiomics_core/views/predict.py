@@ -3,6 +3,7 @@
 import numpy as np
 
 from radiomics_core.analyses.predict import PredictResult
+from radiomics_core.phrases import counted
 from radiomics_core.views import wording
 from radiomics_core.views.blocks import Notes, Table, Verdict, View
 
@@ -14,9 +15,7 @@ def view(result: PredictResult) -> View:
         table[f"At or above the cut-off ({result.cutoff:.1%})"] = np.where(known, above, "")
     if any(result.remarks):
         table["Remarks"] = result.remarks
-    verdict = (
-        f"{result.model_name} gives a risk for {known.sum()} of {wording.counted(len(known), 'patient')}."
-    )
+    verdict = f"{result.model_name} gives a risk for {known.sum()} of {counted(len(known), 'patient')}."
     return View(
         "Predicted risks",
         [

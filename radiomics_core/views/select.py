@@ -6,6 +6,7 @@ from radiomics_core.analyses.select import SelectResult
 from radiomics_core.evaluation.performance import OVERALL_AUC
 from radiomics_core.figures import selection as figures
 from radiomics_core.models import MODELS
+from radiomics_core.phrases import counted
 from radiomics_core.selection import SELECTORS
 from radiomics_core.views import wording
 from radiomics_core.views.blocks import Block, Chart, Fact, Facts, Table, Verdict, View
@@ -35,7 +36,7 @@ def view(result: SelectResult) -> View:
 
 
 def _verdict(result: SelectResult) -> Verdict:
-    chose = f"{wording.counted(len(result.selected), 'variable')} of {result.candidates:,}"
+    chose = f"{counted(len(result.selected), 'variable')} of {result.candidates:,}"
     if result.held_out is None:
         if not result.finished:
             return Verdict(

@@ -12,6 +12,7 @@ from radiomics_core.evaluation.differences import Estimate
 from radiomics_core.figures import validation as figures
 from radiomics_core.figures.performance import roc_curves
 from radiomics_core.figures.style import colour
+from radiomics_core.phrases import listed
 from radiomics_core.views import wording
 from radiomics_core.views.baseline import TESTS, characteristics_frame
 from radiomics_core.views.blocks import Block, Chart, Notes, Table, Verdict, View
@@ -105,10 +106,9 @@ def _overlap(result: ValidateResult) -> list[Block]:
         if result.overlap_was_scored
         else "They were left out."
     )
-    named = ", ".join(result.overlapping_ids[:30]) + ", ..." * (count > 30)
     return [
         Verdict(f"The model has already learned from {count} of these patients. {fate}", "caution"),
-        Notes([f"Also in development: {named}"], private=True),
+        Notes([f"Also in development: {listed(result.overlapping_ids, 30)}."], private=True),
     ]
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 from radiomics_core.analyses.result import Population, Result
 from radiomics_core.evaluation.differences import Estimate
 from radiomics_core.evaluation.performance import Spread
+from radiomics_core.phrases import counted
 from radiomics_core.views.blocks import Notes
 
 AUC_HELP = (
@@ -46,10 +47,6 @@ def with_range(figure: Estimate | Spread, style: str = ".2f") -> str:
 
 def with_interval(estimate: Estimate, style: str = ".2f") -> str:
     return with_range(estimate, style).replace("(", "(95% interval ")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def auc_kind(population: Population) -> str:

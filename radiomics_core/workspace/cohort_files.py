@@ -1,6 +1,7 @@
 """A Cohort on the disk: its table as Parquet, and the rest as JSON."""
 
 from io import BytesIO
+from typing import Any
 
 import pandas as pd
 
@@ -14,6 +15,7 @@ class _Description(Record):
     exclusions: tuple[Exclusion, ...]
     notes: tuple[str, ...]
     synthetic: bool
+    merged_levels: dict[str, dict[str, str]]
     levels: dict[str, list[str]]  # Parquet can lose the levels that no patient has
 
 
@@ -29,8 +31,8 @@ def to_parquet(cohort: Cohort) -> bytes:
 
 
 def read_cohort(parquet: bytes, description: bytes, name: str) -> Cohort:
-    parts = dict(_Description.model_validate_json(description))
+    parts: dict[str, Any] = dict(_Description.model_validate_json(description))
     table = pd.read_parquet(BytesIO(parquet))
     for column, levels in parts.pop("levels").items():
         table[column] = pd.Categorical(table[column].astype("str"), pd.Index(levels, dtype="str"))
-    return Cohort(table, **{**parts, "name": name})
+    return Cohort(table, **parts | {"name": name})

@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 from sklearn.metrics import roc_auc_score, roc_curve
+from statsmodels.stats.multitest import multipletests
 
-from radiomics_core.evaluation.differences import resampled_mean
+from radiomics_core.evaluation.differences import benjamini_hochberg, holm, resampled_mean
 from radiomics_core.evaluation.splits import shuffle_within, stratified_folds, stratified_splits
 from radiomics_core.solvers.thresholds import assess, best_cutoff, grouped_roc
 
@@ -81,3 +82,11 @@ def test_splits_balance_outcome_and_scanner_and_keep_copies_together(seed, patie
     moved = shuffle_within(scanner, rng)
     assert sorted(moved) == list(patient)
     assert (scanner[moved] == scanner).all()
+
+
+@given(st.lists(st.floats(0, 1), min_size=1, max_size=9).map(np.array))
+def test_adjustments_equal_statsmodels(p_values):
+    np.testing.assert_allclose(holm(p_values), multipletests(p_values, method="holm")[1], atol=1e-12)
+    np.testing.assert_allclose(
+        benjamini_hochberg(p_values), multipletests(p_values, method="fdr_bh")[1], atol=1e-12
+    )

@@ -45,9 +45,9 @@ def test_coefficients_are_in_own_units_and_lie_on_the_path(noise):
     intercept, coefficients = model.linear_terms()
     assert coefficients[0] == pytest.approx(1.5e-3, rel=0.25)
     assert model.decision_function(design.values) == pytest.approx(intercept + design.values @ coefficients)
-    assert model.path_.shape == (len(model.lambdas_), 4)
-    assert np.array_equal(model.path_[model.chosen_index_], coefficients)
-    assert not model.path_[:, 1].any()
+    assert model.candidates_.tolist() == [True, False, True, True]
+    assert model.candidate_path.shape == (len(model.lambdas_), 3)
+    assert np.array_equal(model.candidate_path[model.chosen_index_], coefficients[model.candidates_])
     assert model.warnings() == []
 
     sparser = Lasso(one_se=True).fit(design, events)

@@ -9,7 +9,6 @@ from radiomics_core import api
 PREDICTORS = {
     "clinical": ("age",),
     "radiomic": ("Sphericity.original", "Maximum3DDiameter.original"),
-    "volume": "none",
 }
 
 

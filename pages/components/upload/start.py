@@ -4,9 +4,10 @@ import streamlit as st
 
 from pages.components.text import plain
 from pages.components.upload import draft
-from radiomics_core.cohort.choices import distinct, listed
+from radiomics_core.cohort.choices import distinct
 from radiomics_core.cohort.limits import MOST_BYTES
 from radiomics_core.cohort.spec import CohortSpec, SourceFile
+from radiomics_core.phrases import listed
 
 _FORMATS = "CSV, TSV, Excel, SPSS, Stata or Parquet. Several files are joined by patient id."
 _UPLOADS = "upload.count"

@@ -10,6 +10,7 @@ from pages.components.text import plain
 from radiomics_core.cohort.cohort import Cohort, Outcome
 from radiomics_core.cohort.levels import as_category
 from radiomics_core.cohort.spec import NONE, CohortSpec, SourceFile, Undecided
+from radiomics_core.phrases import listed
 from radiomics_core.pipeline.frozen.matching import column_for, missing_columns
 from radiomics_core.pipeline.frozen.model import RiskModel
 from radiomics_core.pipeline.frozen.reading import read_for
@@ -101,9 +102,7 @@ def choose_columns(models: Sequence[RiskModel], cohort: Cohort, key: str) -> Mat
     columns: dict[str, str] = {}
     if missing:
         st.info(
-            plain(
-                f"The table has no column called {', '.join(missing[:10])}. Choose the column that holds each."
-            )
+            plain(f"The table has no column called {listed(missing)}. Choose the column that holds each.")
         )
     places, names = st.columns(3), list(table.columns)
     for position, name in enumerate(missing):

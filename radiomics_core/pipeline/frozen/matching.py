@@ -9,6 +9,7 @@ import pandas as pd
 from radiomics_core.arrays import Bools
 from radiomics_core.cohort.cohort import UNKNOWN, Cohort
 from radiomics_core.errors import InputError
+from radiomics_core.phrases import folded, listed
 from radiomics_core.pipeline.frozen.inputs import Input
 from radiomics_core.pipeline.frozen.model import RiskModel
 from radiomics_core.pipeline.recipe import Matching
@@ -34,9 +35,7 @@ class Matched:
 def column_for(name: str, table: pd.DataFrame, columns: Mapping[str, str]) -> str | None:
     """The user's mapping, then the name itself, then the name in other case or spacing."""
     wanted = columns.get(name, name)
-    return (
-        wanted if wanted in table else next((own for own in table if _folded(own) == _folded(wanted)), None)
-    )
+    return wanted if wanted in table else next((own for own in table if folded(own) == folded(wanted)), None)
 
 
 def missing_columns(model: RiskModel, table: pd.DataFrame, columns: Mapping[str, str]) -> list[str]:
@@ -47,7 +46,7 @@ def match(model: RiskModel, cohort: Cohort, settings: Matching) -> Matched:
     table = cohort.table
     if missing := missing_columns(model, table, settings.column):
         raise InputError(
-            f"The model {model.name} needs columns that this table lacks: {_listed(missing)}. "
+            f"The model {model.name} needs columns that this table lacks: {listed(missing, 12)}. "
             "Add them, or say which columns hold them (--column VARIABLE=COLUMN)."
         )
     scanners = _scanners(model, cohort, settings)
@@ -102,7 +101,7 @@ def _scanners(model: RiskModel, cohort: Cohort, settings: Matching) -> pd.Series
     else:
         raise InputError(
             f"The model {model.name} needs each patient's scanner, in a column {model.scanner_column}. "
-            f"Add it, or name the one scanner of all patients (--scanner-name). It knows: {_listed(model.scanners)}."
+            f"Add it, or name the one scanner of all patients (--scanner-name). It knows: {listed(model.scanners)}."
         )
     return _respelt(names, model.scanners, model.scanner_aliases).fillna(names)
 
@@ -112,7 +111,7 @@ def _levels(item: Input, column: pd.Series, matched: Matched) -> pd.Series:
     given = as_text(column)
     levels = _respelt(given, item.levels, item.aliases)
     unseen = (levels.isna() & given.notna()).to_numpy()
-    named = _listed(sorted(set(given[unseen])))
+    named = listed(sorted(set(given[unseen])))
     if item.other_levels_are_reference:
         _note(
             matched.remarks,
@@ -120,7 +119,9 @@ def _levels(item: Input, column: pd.Series, matched: Matched) -> pd.Series:
             unseen,
         )
         return levels.mask(unseen, item.levels[0])
-    _note(matched.blocks, f"{item.name} is {named}, and the model knows only {_listed(item.levels)}", unseen)
+    _note(
+        matched.blocks, f"{item.name} is {named}, and the model knows only {listed(item.levels, 12)}", unseen
+    )
     return levels
 
 
@@ -150,19 +151,10 @@ def _as_numbers(column: pd.Series) -> pd.Series:
 
 
 def _respelt(given: pd.Series, known: Iterable[str], aliases: Mapping[str, str]) -> pd.Series:
-    spelling = {_folded(old): new for old, new in {**{name: name for name in known}, **aliases}.items()}
-    return given.map(lambda text: spelling.get(_folded(text)), na_action="ignore").astype("str")
+    spelling = {folded(old): new for old, new in {**{name: name for name in known}, **aliases}.items()}
+    return given.map(lambda text: spelling.get(folded(text)), na_action="ignore").astype("str")
 
 
 def _note(messages: dict[str, Bools], message: str, patients: Bools) -> None:
     if patients.any():
         messages[message] = patients
-
-
-def _folded(text: str) -> str:
-    return "".join(text.split()).casefold()
-
-
-def _listed(names: Iterable[str], most: int = 12) -> str:
-    names = list(names)
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

@@ -109,6 +109,6 @@ def merged_sources(
         categorical=tuple(categories),
         reference={name: development.table[name].cat.categories[0] for name in categories},
         clinical=tuple(name for name in roles.clinical if name in shared),
-        role=dict.fromkeys(features, "radiomic"),
+        radiomic=tuple(features),
     )
     return [SourceFile(f"{development.name} with {other.name}.csv", to_csv(table))], spec
