@@ -79,7 +79,7 @@ def _slice(scan: Volume, mask: Mask) -> Slice:
     plane = Grid.of((1, _SLICE_PIXELS, _SLICE_PIXELS), origin, np.eye(3), width / (_SLICE_PIXELS - 1))
     pixels = np.nan_to_num(scan.on(plane)[0])
     darkest, brightest = np.percentile(pixels, [0.5, 99.8])
-    pixels[~scan.grid.holds(plane.to_world(np.stack(np.indices(plane.shape), axis=-1)))[0]] = darkest
+    pixels[~scan.grid.holds(plane.to_world(np.moveaxis(np.indices(plane.shape), 0, -1)))[0]] = darkest
     return Slice(
         pixels=np.interp(pixels, [darkest, brightest], [0, 99]).round().astype(int),
         outlines=[outline.round(1) for outline in find_contours(mask.on(plane)[0], 0.5)],

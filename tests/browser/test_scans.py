@@ -21,7 +21,9 @@ def test_from_a_zip_to_a_cohort(page, server, shared, tmp_path):
             folder.chmod(0o700)
             shutil.copyfile(scans / "sarcoma_pet" / patient / name, folder / f"{patient}_{name}")
     go_to(page, "Scans")
-    page.locator("input[type=file]").first.set_input_files(shutil.make_archive(folder, "zip", folder))
+    page.get_by_role("region", name="A zip").locator("input[type=file]").set_input_files(
+        shutil.make_archive(folder, "zip", folder)
+    )
     expect(page.get_by_text("paired for 2 of 3 patients")).to_be_visible()
 
     page.get_by_role("button", name="Extract features").click()
@@ -50,7 +52,9 @@ def test_from_a_zip_to_a_cohort(page, server, shared, tmp_path):
     )
 
     (tmp_path / "clinical.csv").write_text("patient_id,age,recurrence\nSTS_003,61,yes\nSTS_002,48,no\n")
-    page.locator("input[type=file]").first.set_input_files(tmp_path / "clinical.csv")
+    page.get_by_role("region", name="Add a file").locator("input[type=file]").set_input_files(
+        tmp_path / "clinical.csv"
+    )
     expect(page.get_by_text("Files (2)")).to_be_visible()
     settle(page)
     ages = space.cohort(space.last_opened()).table.set_index("patient_id").age
@@ -77,7 +81,9 @@ def test_a_second_reading_drops_unstable_features(server, new_page, tmp_path):
     second.to_csv(tmp_path / "second.csv", index=False)
     page = new_page(f"{server.url}/scans")
     page.get_by_role("tab", name="Compare with a second reading").click()
-    page.locator("input[type=file]").last.set_input_files(tmp_path / "second.csv")
+    page.get_by_role("region", name="A second table").locator("input[type=file]").set_input_files(
+        tmp_path / "second.csv"
+    )
     expect(page.get_by_text("None is dropped")).to_be_visible()
     settle(page)
     page.get_by_role("slider").press("ArrowRight")
