@@ -30,7 +30,8 @@ USERS = 10
 GREEDY_RUNS = 3
 SLIDER_MOVES = 20
 LONG_RUN = ANALYSES["compare"].settings(splits=2000)
-FAIRNESS_SECONDS = 60
+FAIRNESS_SECONDS = 30
+LONGEST_SILENCE_SECONDS = 40
 MOST_SECONDS = 480
 
 
@@ -47,7 +48,9 @@ class Tab:
         start, self.elements = perf_counter(), []
         await self._socket.send(request.SerializeToString())
         while True:
-            message = ForwardMsg.FromString(await self._socket.recv())
+            message = ForwardMsg.FromString(
+                await asyncio.wait_for(self._socket.recv(), LONGEST_SILENCE_SECONDS)
+            )
             kind = message.WhichOneof("type")
             if kind == "delta":
                 self.elements.append(message.delta.new_element)
@@ -99,10 +102,10 @@ class User:
         return tab
 
 
-async def time_slider(tab: Tab, situation: str, first_value: float) -> None:
+async def time_slider(tab: Tab, situation: str) -> None:
     slider, seconds = tab.find("slider", "Lowest correlation"), []
     for move in range(SLIDER_MOVES):
-        value = round(first_value + move / 100, 2)
+        value = round(0.1 + move / 100, 2)
         seconds.append(await tab.redraw({"id": slider.id, "double_array_value": {"data": [value]}}))
         assert tab.find("plotly_chart"), "The page drew no chart"
         await asyncio.sleep(0.2)
@@ -122,19 +125,20 @@ async def measure(server: Dashboard) -> None:
     sliding, greedy, *others = (User(server) for _ in range(USERS))
     slider_tab = await sliding.open_tab("clearance")
     tabs = [await user.open_tab("comparison") for user in [greedy] * GREEDY_RUNS + others]
-    await time_slider(slider_tab, "server idle", 0.1)
+    await time_slider(slider_tab, "server idle")
 
     for running, situation in (tabs[:1], "one user's long run"), (tabs, f"{USERS - 1} users' long runs"):
         await asyncio.gather(*(start_run(tab) for tab in running if not tab.find("progress")))
         stop = asyncio.Event()
         watching = asyncio.gather(*(tab.watch(stop) for tab in running))
-        await time_slider(slider_tab, situation, 0.1)
+        await time_slider(slider_tab, situation)
         stop.set()
         await watching
 
-    before = [await tab.percent_done() for tab in tabs]
+    before = await asyncio.gather(*(tab.percent_done() for tab in tabs))
     await asyncio.sleep(FAIRNESS_SECONDS)
-    gained = [await tab.percent_done() - start for tab, start in zip(tabs, before, strict=True)]
+    after = await asyncio.gather(*(tab.percent_done() for tab in tabs))
+    gained = [end - start for start, end in zip(before, after, strict=True)]
     shares = [sum(gained[:GREEDY_RUNS]), *gained[GREEDY_RUNS:]]
     print(
         f"Per cent of one run done in {FAIRNESS_SECONDS} s, by user (the first has {GREEDY_RUNS} runs): {shares}"

@@ -35,7 +35,8 @@ def background_result(
     space, cohort_id = session.workspace(), session.current_cohort_id()
     run_id = Request.of(analysis, cohort_id, cohort, settings).run_id(space.owner)
     for job in server().runner.jobs(space):
-        if job.id != run_id and job.request.kind == analysis.name:
+        concerns_user = job.space.seat == space.seat or job.request.cohort_id == cohort_id
+        if job.id != run_id and job.request.kind == analysis.name and concerns_user:
             _mention_other_run(job.id, run_id, analysis, cohort)
     result = _follow(
         run_id,

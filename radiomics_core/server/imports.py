@@ -6,8 +6,9 @@ from typing import Any
 
 
 def import_one_at_a_time() -> None:
-    """Python locks each module by itself. Two threads that enter one package at different modules then
-    deadlock, and Python resolves that by handing one of them a half-made module, which breaks Numba for good.
+    """Python locks each module by itself, so a thread can enter a package that another has only half imported.
+
+    That breaks Numba until the process ends.
     """
     machinery: Any = import_module("importlib._bootstrap")
     find_and_load, lock = machinery._find_and_load, threading.RLock()

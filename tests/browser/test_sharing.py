@@ -90,6 +90,7 @@ def test_runs_are_reopened_renamed_and_compared_and_go_with_their_cohort(server,
     page.get_by_role("tab", name="Compare runs").click()
     expect(page.get_by_text("Settings that differ")).to_be_visible()
     expect(page.locator("td", has_text=re.compile("^Splits$"))).to_be_attached()
+    expect(button(page, "CSV")).to_be_visible()
 
     page.get_by_role("tab", name="Runs", exact=True).click()
     button(page, "Open").click()
@@ -100,6 +101,8 @@ def test_runs_are_reopened_renamed_and_compared_and_go_with_their_cohort(server,
     expect(button(page, "Share")).to_be_visible()
 
     go_to(page, "My work")
+    page.get_by_role("tab", name="Cohorts").click()
+    expect(page.get_by_text("Open now")).to_be_visible()
     button(page, "Delete").click()
     button(page.get_by_role("dialog"), "Delete").click()
     expect(page.get_by_text("No cohorts yet")).to_be_visible()

@@ -27,7 +27,7 @@ import_one_at_a_time()
 thread = threading.Thread(target=importlib.import_module, args=["package"])
 thread.start()
 time.sleep(0.1)
-importlib.import_module("package.inner.part")
+importlib.import_module("package.part")
 thread.join()
 print(importlib.import_module("package").VALUE)
 """
@@ -58,12 +58,11 @@ def test_the_log_says_where_an_error_happened_and_quotes_no_value(tmp_path):
 
 
 def test_two_threads_can_import_one_package_at_once(tmp_path):
-    (tmp_path / "package/inner").mkdir(parents=True)
+    (tmp_path / "package").mkdir()
     (tmp_path / "package/__init__.py").write_text(
-        "import time; time.sleep(0.4)\nfrom .inner.part import VALUE"
+        "import time; time.sleep(0.5)\nFIRST = 1\nfrom .part import VALUE"
     )
-    (tmp_path / "package/inner/__init__.py").write_text("")
-    (tmp_path / "package/inner/part.py").write_text("import time; time.sleep(0.6)\nimport package\nVALUE = 1")
+    (tmp_path / "package/part.py").write_text("from package import FIRST as VALUE")
     outcome = run(IMPORTING, tmp_path)
     assert (outcome.stdout, outcome.stderr) == ("1\n", "")
 
