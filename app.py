@@ -39,6 +39,7 @@ def main() -> None:
     )
     st.set_page_config(page_title=f"{page.title} · Radiomics Workbench")
     st.logo(HERE / "assets" / "logo.svg", icon_image=HERE / "assets" / "icon.svg", size="large")
+    st.html(HERE / "assets" / "style.css")
     st.title(page.title, anchor=False)
     show_sidebar()
     try:

@@ -14,7 +14,7 @@ from radiomics_core.tables import as_text, to_csv
 from radiomics_core.views.blocks import Block, Chart, Facts, Heading, Notes, Paragraph, Table, Verdict, View
 
 _ALERTS = {"good": st.success, "neutral": st.info, "caution": st.warning}
-_ROWS_WITHOUT_SCROLLING = 22
+_MOST_ROWS_AS_TEXT = 50
 
 
 def show(view: View, key: str = "") -> None:
@@ -79,10 +79,14 @@ def _show_block(block: Block, key: str) -> None:
 
 
 def _show_table(table: Table) -> None:
-    fits = len(table.frame) <= _ROWS_WITHOUT_SCROLLING
-    # A long table keeps its numbers, so that it sorts by value.
-    frame = as_text(table.frame) if fits else table.frame
-    st.dataframe(frame, hide_index=True, height="content" if fits else "auto", placeholder="")
+    if table.frame.empty:
+        st.caption("None.")
+    elif len(table.frame) <= _MOST_ROWS_AS_TEXT:
+        # Unlike the grid, HTML wraps long names, and a screen reader can read it.
+        cells = as_text(table.frame).to_html(index=False, escape=True, border=0)
+        st.html(f'<div class="result-table" tabindex="0">{cells}</div>')
+    else:
+        st.dataframe(table.frame, hide_index=True, placeholder="")
     _show_caption(table.caption)
 
 

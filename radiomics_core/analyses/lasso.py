@@ -29,9 +29,6 @@ from radiomics_core.progress import Progress
 from radiomics_core.records import Array, Record
 from radiomics_core.solvers.thresholds import assess
 
-# On a larger table the far end of the path, which is never chosen, takes most of the time.
-_MOST_CELLS_FOR_THE_WHOLE_PATH = 300_000
-
 
 class SparseModel(Record):
     predictors: str
@@ -130,12 +127,7 @@ def _recipes(cohort: Cohort, settings: LassoSettings) -> list[Recipe]:
 
 def _on_everyone(builder: Builder, recipe: Recipe) -> SparseModel:
     design, events = builder.training.candidates(recipe.predictors), builder.training.events
-    lasso = Lasso(
-        recipe.seed,
-        max_correlation=recipe.lasso_correlation,
-        one_se=recipe.one_se,
-        whole_path=design.values.size <= _MOST_CELLS_FOR_THE_WHOLE_PATH,
-    )
+    lasso = Lasso(recipe.seed, max_correlation=recipe.lasso_correlation, one_se=recipe.one_se)
     lasso.fit(design, events)
     columns = list(compress((column for v in design.variables for column in v.columns), lasso.candidates_))
     per_sd = lasso.candidate_path * design.values.std(0)[lasso.candidates_]

@@ -8,11 +8,9 @@ from plotly import graph_objects as go
 from radiomics_core.analyses.compare import CompareResult
 from radiomics_core.arrays import Floats
 from radiomics_core.evaluation.performance import ROC_GRID
-from radiomics_core.figures.style import GREY, colour, figure, guide, line
+from radiomics_core.figures.style import GREY, colour, faded, figure, guide, line
 from radiomics_core.models import MODELS
 from radiomics_core.pipeline.recipe import PREDICTORS
-
-DASHES = ["solid", "dash", "dot", "dashdot", "longdash"]
 
 
 def model_colour(model: str) -> str:
@@ -21,7 +19,7 @@ def model_colour(model: str) -> str:
 
 def roc_curves(curves: Sequence[tuple[str, Floats, str, str]]) -> go.Figure:
     """Each curve is its name, its sensitivities at ROC_GRID, its colour and its dash."""
-    traces = [line([0, 1], [0, 1], "Chance", GREY, "dot", showlegend=False, hoverinfo="skip")]
+    traces = [line([0, 1], [0, 1], "Chance", faded(GREY, 0.5), "dot", showlegend=False, hoverinfo="skip")]
     traces += [line(np.r_[0, ROC_GRID], np.r_[0, roc], name, hue, dash) for name, roc, hue, dash in curves]
     return figure(
         traces, "1 - specificity", "Sensitivity", 420, xaxis={"range": [0, 1.01]}, yaxis={"range": [0, 1.01]}

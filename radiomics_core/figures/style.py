@@ -101,7 +101,7 @@ def histogram(values: Any, edges: Any, name: str, bar_colour: str) -> dict[str, 
     }
 
 
-def named_rows(names: Sequence[str], longest: int = 42) -> dict[str, Any]:
+def named_rows(names: Sequence[str], longest: int = 60) -> dict[str, Any]:
     """A y axis that lists `names` from the top, at positions 0, 1, ... Long ones keep both their ends."""
     short = [name if len(name) <= longest else f"{name[:12]}…{name[13 - longest :]}" for name in names]
     ticks = {"tickvals": list(range(len(names))), "ticktext": [label(name) for name in short]}

@@ -16,7 +16,7 @@ _BLOCK = 2000  # columns correlated at a time, so that memory stays modest on th
 
 
 class Lasso(LinearClassifier):
-    """Unless `whole_path`, the curve ends well past its minimum."""
+    """The curve ends well past its minimum: the rest is never chosen, and would take most of the time."""
 
     description = (
         "logistic regression with a LASSO penalty chosen by 10-fold cross-validated binomial deviance, "
@@ -35,18 +35,16 @@ class Lasso(LinearClassifier):
         *,
         max_correlation: float = 0.9,
         one_se: bool = False,
-        whole_path: bool = False,
     ) -> None:
         super().__init__(seed, tuning, searched)
         self.max_correlation = max_correlation
         self.one_se = one_se
-        self.whole_path = whole_path
 
     def fit(self, design: Design, events: Bools) -> Self:
         self.candidates_ = uncorrelated_columns(design, self.max_correlation)
         folds = design.folds(events, FOLDS, random_stream(self.seed, "lasso folds"))
         values = np.compress(self.candidates_, design.values, axis=1)
-        path = cross_validated_path(values, events, folds, whole_path=self.whole_path)
+        path = cross_validated_path(values, events, folds, whole_path=False)
         self.lambdas_, self.deviance_, self.deviance_se_ = path.lambdas, path.deviance, path.deviance_se
         self.best_index_, self.one_se_index_ = path.best_index, path.one_se_index
         self.chosen_index_ = self.one_se_index_ if self.one_se else self.best_index_

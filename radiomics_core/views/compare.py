@@ -6,7 +6,8 @@ import pandas as pd
 
 from radiomics_core.analyses.compare import CompareResult, Contender
 from radiomics_core.evaluation.performance import ACCURACY, AUC, OVERALL_AUC, SENSITIVITY, SPECIFICITY, Spread
-from radiomics_core.figures.performance import DASHES, auc_distributions, model_colour, roc_curves
+from radiomics_core.figures.performance import auc_distributions, model_colour, roc_curves
+from radiomics_core.figures.style import GREY
 from radiomics_core.models import MODELS
 from radiomics_core.pipeline.recipe import PREDICTORS
 from radiomics_core.selection import SELECTORS
@@ -17,6 +18,13 @@ _IN_WORDS = {
     "clinical": "the clinical variables",
     "volume": "tumour volume",
     "clinical+volume": "the clinical variables and tumour volume",
+}
+_DASH_OF_SET = {
+    "combined": "solid",
+    "radiomic": "dash",
+    "clinical+volume": "solid",
+    "clinical": "dash",
+    "volume": "dashdot",
 }
 _RATES = {"Sensitivity": SENSITIVITY, "Specificity": SPECIFICITY, "Accuracy": ACCURACY}
 
@@ -58,8 +66,8 @@ def verdict(result: CompareResult) -> Verdict:
         result.contenders[index] for index in (result.differences[0].first, result.differences[0].second)
     )
     figures = (
-        f"the held-out AUC is {with_radiomics.performance.held_out().value:.2f} with it and "
-        f"{without.performance.held_out().value:.2f} without, a difference of {wording.with_interval(gain, '+.2f')}. "
+        f"the held-out AUC is {with_radiomics.performance.held_out().value:.3f} with it and "
+        f"{without.performance.held_out().value:.3f} without, a difference of {wording.with_interval(gain, '+.3f')}. "
         f"Model: {MODELS.labels[without.model]}."
     )
     baseline = _IN_WORDS[result.contrast[1]]
@@ -161,11 +169,10 @@ def _roc_charts(result: CompareResult) -> list[Block]:
         for row in rows
         if row.predictors == lead.predictors
     ]
-    own = [row for row in reversed(rows) if row.model == lead.model]
-    by_set = [
-        (PREDICTORS[row.predictors], row.performance.roc, model_colour(row.model), DASHES[i])
-        for i, row in enumerate(own)
-    ]
+    by_set = []
+    for row in (row for row in reversed(rows) if row.model == lead.model):
+        hue = GREY if row.predictors in _IN_WORDS else model_colour(row.model)
+        by_set.append((PREDICTORS[row.predictors], row.performance.roc, hue, _DASH_OF_SET[row.predictors]))
     return [
         Chart(
             f"Held-out ROC curves: {PREDICTORS[lead.predictors]}",

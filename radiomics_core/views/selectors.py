@@ -4,12 +4,13 @@ from functools import partial
 
 from radiomics_core.analyses.selectors import ENTRANTS, Entrant, SelectorsResult
 from radiomics_core.evaluation.performance import SENSITIVITY, SPECIFICITY
-from radiomics_core.figures.performance import DASHES, model_colour, roc_curves
+from radiomics_core.figures.performance import model_colour, roc_curves
 from radiomics_core.models import MODELS
 from radiomics_core.selection import SELECTORS
 from radiomics_core.views import wording
 from radiomics_core.views.blocks import Block, Chart, Table, Verdict, View
 
+_DASH_OF_SELECTOR = {"csa": "solid", "forward": "dash", "backward": "dashdot"}
 _TABLES = {
     "models": ("Models under CSA", "Model", "CSA also tunes the SVM's C and gamma."),
     "selectors": (
@@ -40,9 +41,9 @@ def view(result: SelectorsResult) -> View:
                 _name(entrant),
                 entrant.performance.roc,
                 model_colour(entrant.model),
-                DASHES[index * (key == "selectors")],
+                _DASH_OF_SELECTOR[entrant.selector],
             )
-            for index, entrant in enumerate(reversed(entrants))
+            for entrant in reversed(entrants)
         ]
         charts.append(
             Chart(f"ROC curves: {title[0].lower()}{title[1:]}", partial(roc_curves, curves), half_width=True)

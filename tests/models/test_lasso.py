@@ -41,7 +41,7 @@ def test_constant_columns_correlate_with_nothing(noise):
 def test_coefficients_are_in_own_units_and_lie_on_the_path(noise):
     design = design_of({"a": 1000 * noise[0] + 50, "copy": noise[0], "b": noise[1], "c": noise[2]})
     events = 1.5 * noise[0] + np.random.default_rng(1).logistic(size=300) > 0
-    model = Lasso(whole_path=True).fit(design, events)
+    model = Lasso().fit(design, events)
     intercept, coefficients = model.linear_terms()
     assert coefficients[0] == pytest.approx(1.5e-3, rel=0.25)
     assert model.decision_function(design.values) == pytest.approx(intercept + design.values @ coefficients)
