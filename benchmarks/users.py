@@ -37,12 +37,12 @@ MOST_SECONDS = 480
 
 class Tab:
     def __init__(self, socket: Any, page: str) -> None:
-        self._socket, self._page = socket, page
+        self._socket, self._page = socket, {"page_name": page}
         self.elements: list[Any] = []
         self._polled: Any = None
 
     async def redraw(self, widget: dict[str, Any] | None = None, fragment: str = "") -> float:
-        request = BackMsg(rerun_script={"page_name": self._page, "fragment_id": fragment})
+        request = BackMsg(rerun_script={**self._page, "fragment_id": fragment})
         if widget:
             request.rerun_script.widget_states.widgets.add(**widget)
         start, self.elements = perf_counter(), []
@@ -54,6 +54,8 @@ class Tab:
             kind = message.WhichOneof("type")
             if kind == "delta":
                 self.elements.append(message.delta.new_element)
+            elif kind == "navigation":
+                self._page["page_script_hash"] = message.navigation.page_script_hash
             elif kind == "auto_rerun":
                 self._polled = message.auto_rerun  # the run's own is the last on its page
             elif kind == "script_finished" and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
