@@ -2,6 +2,7 @@
 
 from io import BytesIO
 from typing import Any
+from typing import Any
 
 import pandas as pd
 
@@ -35,4 +36,5 @@ def read_cohort(parquet: bytes, description: bytes, name: str) -> Cohort:
     table = pd.read_parquet(BytesIO(parquet))
     for column, levels in parts.pop("levels").items():
         table[column] = pd.Categorical(table[column].astype("str"), pd.Index(levels, dtype="str"))
-    return Cohort(table, **parts | {"name": name})
+    parts["name"] = name
+    return Cohort(table, **parts)
