@@ -2,7 +2,6 @@
 
 from io import BytesIO
 from typing import Any
-from typing import Any
 
 import pandas as pd
 
