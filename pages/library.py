@@ -34,16 +34,14 @@ def cohorts() -> None:
 
 
 def models() -> None:
+    from pages.components.validation import saved  # it loads the compiled code
+
     for model, row in list_entries(space.models(), lambda _: [], "No models yet. Freeze one on Validation."):
         if row.button("Open", f"{model.id}.open"):
-            from pages.components.validation.saved import choose_only
-
-            choose_only(model.id)
-            st.switch_page("pages/validation.py")
-        text = partial(space.model_text, model.id)
-        row.download_button(
-            "Download", text, file_name(model.name, "json"), key=f"{model.id}.file", on_click="ignore"
-        )
+            saved.choose_only(model.id)
+            st.switch_page("pages/validation.py", query_params={"step": "Validate"})
+        with row:
+            saved.download_button(saved.load(model), model.id)
         manage_buttons(row, model, "Copies that you have downloaded will still work.")
 
 

@@ -21,7 +21,7 @@ try:
     from joblib._dask import DaskDistributedBackend
 except ImportError:
     raise InputError(
-        'A cluster needs Dask. Install it with: pip install "radiomics-workbench[cluster]"'
+        'A cluster needs Dask. In the project\'s folder, run: pip install ".[cluster]"'
     ) from None
 
 _TOPIC = "radiomics-workbench"

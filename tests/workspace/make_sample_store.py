@@ -6,6 +6,7 @@ Once a format has been released its sample is never written again, because later
 import shutil
 from pathlib import Path
 
+from radiomics_core import api
 from radiomics_core.analyses import ANALYSES
 from radiomics_core.cohort.demo import radiomic_sources
 from radiomics_core.cohort.load import load_cohort
@@ -25,6 +26,7 @@ RUNS = {
     "selectors": SEARCH,
     "lasso": {"bootstraps": 2},
     "compare": {"models": ("logistic",), "predictors": ("clinical", "combined"), "splits": 2},
+    "outcomes": {"models": ("logistic",), "splits": 2, "bootstraps": 2, "second_positive": ("1", "2")},
     "fit": {"outer_folds": 2},
 }
 
@@ -44,13 +46,14 @@ def main():
     cohort_id = space.save_cohort(cohort, files, spec)
     space.mark_opened(cohort_id)
     space.remember(cohort_id, "Seeded", Seeded(seed=7))
-    for name, settings in RUNS.items():
+    model = to_text(api.fit(cohort, **RUNS["fit"]).model)
+    for name, settings in (RUNS | {"validate": {"models": (model,)}}).items():
         analysis = ANALYSES[name]
         run = ended(
             runner, space, runner.analyse(space, cohort_id, analysis, cohort, analysis.settings(**settings))
         )
         assert run.status == "finished", run.message
-    space.save_model("Sample model", to_text(space.finished_results(cohort)[0].model))
+    space.save_model("Sample model", model)
     space.create_link(cohort_id, "Sample link", "<p>A shared view</p>")
 
 
