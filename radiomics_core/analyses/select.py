@@ -24,7 +24,7 @@ from radiomics_core.pipeline.cost import fitting_seconds
 from radiomics_core.pipeline.predictors import resolve_predictors
 from radiomics_core.pipeline.published import published_builder
 from radiomics_core.pipeline.recipe import Recipe
-from radiomics_core.pipeline.terms import terms_of
+from radiomics_core.pipeline.terms import Term, terms_of
 from radiomics_core.progress import Progress
 from radiomics_core.selection.csa import ClonalSelection
 from radiomics_core.selection.search import Fitness, Search
@@ -44,7 +44,7 @@ class SelectResult(Result):
     evaluations: int = 0
     search_auc: float | None = None
     population_share: dict[str, float] = {}
-    odds_ratios: dict[str, dict[str, float]] = {}  # by variable, then by level
+    terms: list[Term] = []  # of a model that gives log-odds
     held_out: Performance | None = None
     fold_share: dict[str, float] = {}
     chance_traces: list[list[float]] = []
@@ -167,13 +167,10 @@ def _final_fit(
 ) -> dict[str, Any]:
     selector = selector.for_model(MODELS[recipe.model])
     stage = ModelStage.fit(recipe, selector, design, events)
-    odds_ratios: dict[str, dict[str, float]] = {}
-    for term in terms_of(stage.model, stage.training, recipe) if stage.model.gives_log_odds else []:
-        odds_ratios.setdefault(term.variable, {})[term.unit] = term.odds_ratio
     return {
         "selected": stage.variables_used(),
         "search_auc": _own_auc(recipe, selector, design, events),
-        "odds_ratios": odds_ratios,
+        "terms": terms_of(stage.model, stage.training, recipe) if stage.model.gives_log_odds else [],
         "notes": so_far.notes + stage.warnings(),
     }
 

@@ -1,7 +1,5 @@
 """The coefficients of a linear model, in the units in which a reader wants them."""
 
-import math
-
 import numpy as np
 
 from radiomics_core.harmonise import HARMONISERS
@@ -17,10 +15,6 @@ class Term(Record):
     column: str
     unit: str  # what the coefficient is per, or the level and its reference
     coefficient: float
-
-    @property
-    def odds_ratio(self) -> float:
-        return math.exp(min(self.coefficient, 700))
 
 
 def terms_of(model: Classifier, training: Design, settings: Harmonising) -> list[Term]:

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from numba import config, njit
+import numba
+from numba import njit
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -18,6 +19,7 @@ _OPTIONS: dict[str, Any] = {
 }
 
 
+config: Any = numba.config
 # Numba notices a change only in a kernel's own file, and kernels call across files.
 _SOURCES = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
 _CACHE = Path(config.CACHE_DIR or Path(__file__).with_name("__pycache__"), _SOURCES.hexdigest()[:12])

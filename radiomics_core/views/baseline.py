@@ -23,7 +23,7 @@ def view(result: BaselineResult) -> View:
     for reason, count in population.exclusions:
         remaining -= count
         flow.append([reason, count, remaining])
-    verdict = f"{counted(population.patients, 'patient')} were analysed. In {events}, {population.outcome}."
+    verdict = f"{counted(population.patients, 'patient')} were analysed, {events} with the event ({population.outcome})."
     blocks: list[Block] = [
         Verdict("Synthetic demo data: these are not real patients.", "caution")
     ] * population.synthetic

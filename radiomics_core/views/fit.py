@@ -1,6 +1,5 @@
 """A frozen model: how well it did, and what is in it."""
 
-import math
 from functools import partial
 
 import pandas as pd
@@ -52,7 +51,21 @@ def nomogram_blocks(model: RiskModel, scanner: str) -> list[Block]:
     scales = nomogram(model, scanner) if len(model.inputs) <= MOST_NOMOGRAM_LINES else None
     caption = "Read each variable's points off the top line, add them up, and read the risk under the total."
     caption += f" Feature values are as measured on {scanner}." if model.scanner_column else ""
-    return [Chart("Nomogram", partial(nomogram_chart, scales), caption)] if scales else []
+    if scales is None:
+        return []
+    points: list[list[object]] = [
+        [scale.name, label, round(own)]
+        for scale in scales.scales
+        for label, own in zip(*scale[1:], strict=True)
+    ]
+    return [
+        Chart("Nomogram", partial(nomogram_chart, scales), caption),
+        Table(
+            "The nomogram's points for every level",
+            wording.frame(["Variable", "Value", "Points"], points),
+            folded=True,
+        ),
+    ]
 
 
 def _variables(result: FitResult) -> Table:
@@ -64,7 +77,11 @@ def _variables(result: FitResult) -> Table:
             "Variables", wording.frame(["Variable", "Chosen in folds"], [[*row] for row in shares.items()])
         )
     rows = [
-        {"Variable": term.variable, "Unit or level": term.unit, "Odds ratio": term.odds_ratio}
+        {
+            "Variable": term.variable,
+            "Unit or level": term.unit,
+            "Odds ratio": wording.odds_ratio(term.coefficient),
+        }
         for term in result.terms
     ]
     if not result.intervals:
@@ -78,7 +95,7 @@ def _variables(result: FitResult) -> Table:
         return Table("Variables", pd.DataFrame(rows), caption)
     for row, (low, high, p_value) in zip(rows, result.intervals, strict=True):
         row |= {
-            "95% interval": f"{math.exp(low):.4g} to {math.exp(min(high, 700)):.4g}",
+            "95% interval": f"{wording.odds_ratio(low)} to {wording.odds_ratio(high)}",
             "p": wording.p_value(p_value),
         }
     return Table("Variables", pd.DataFrame(rows), "Wald intervals: these variables were fixed in advance.")

@@ -78,6 +78,6 @@ def _coefficient_table(name: str, model: SparseModel) -> Table:
     rows: list[list[object]] = [["Intercept", "", model.intercept, None, None]]
     for term in model.terms:
         share = f"{model.selection_frequency.get(term.variable, 0):.0%}" if len(model.bootstraps) else None
-        rows.append([term.variable, term.unit, term.coefficient, term.odds_ratio, share])
+        rows.append([term.variable, term.unit, term.coefficient, wording.odds_ratio(term.coefficient), share])
     columns = ["Variable", "Unit, or level against reference", "Coefficient", "Odds ratio", "Kept in samples"]
     return Table(f"{name}: coefficients", wording.frame(columns, rows))

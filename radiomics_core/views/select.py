@@ -89,13 +89,15 @@ def _selected_table(result: SelectResult) -> Table:
         table["Also chosen in"] = [
             f"{result.fold_share.get(n, 0) * folds:.0f} of {folds} folds" for n in result.selected
         ]
-    if result.odds_ratios:
+    if result.terms:
         table["Odds ratio"] = [
-            "; ".join(f"{ratio:.3g} {unit}" for unit, ratio in result.odds_ratios.get(name, {}).items())
+            "; ".join(
+                f"{wording.odds_ratio(t.coefficient)} {t.unit}" for t in result.terms if t.variable == name
+            )
             for name in result.selected
         ]
     caption = "Odds ratios have no intervals here, because selection makes those too narrow."
-    return Table("Selected variables", table, caption if result.odds_ratios else "")
+    return Table("Selected variables", table, caption if result.terms else "")
 
 
 def _frequency_chart(result: SelectResult) -> list[Block]:

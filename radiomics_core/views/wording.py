@@ -29,6 +29,12 @@ def number(value: float | None, decimals: int = 2) -> str:
     return "not defined" if value is None or not math.isfinite(value) else f"{value:.{decimals}f}"
 
 
+def odds_ratio(log_odds: float) -> str:
+    """With enough digits to tell it from 1, which a ratio per cubic millimetre needs."""
+    digits = 3 if abs(log_odds) > 0.1 or not log_odds else min(15, 2 - math.floor(math.log10(abs(log_odds))))
+    return f"{math.exp(min(log_odds, 700)):#.{digits}g}".rstrip(".")
+
+
 def p_value(value: float) -> str:
     return "< 0.001" if value < 0.001 else f"{value:.3f}"
 

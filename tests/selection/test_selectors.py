@@ -127,7 +127,7 @@ def test_backward_elimination_can_split_at_the_median():
     step = np.where(events ^ (rng.random(200) < 0.15), 1, -1) * rng.lognormal(0, 3, 200)
     settings = {"selector": "backward", "model": "logistic", "predictors": "clinical", "median_splits": True}
     result = api.select(with_columns(cohort, age=step), **settings)
-    assert "above" in next(iter(result.odds_ratios["age"]))
+    assert "above" in result.terms[0].unit
     assert result.held_out.held_out().value > 0.7
 
 

@@ -25,7 +25,7 @@ def test_everything_in_a_store_of_each_format_opens(version):
     assert space.remembered(entry.id, "Seeded", Seeded()).seed == 7
 
     runs = space.entries(RunEntry)
-    assert [run.status for run in runs] == ["finished"] * 5
+    assert [run.status for run in runs] == ["finished"] * 7
     # A run by a method that has since been corrected is listed, and is not shown as a result.
     current = [run for run in runs if run.analysis]
     for run, result in zip(current, space.finished_results(cohort), strict=True):
