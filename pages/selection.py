@@ -19,6 +19,7 @@ def select(cohort: Cohort) -> None:
     with st.expander("More settings"):
         form.ask_selector_and_model_settings([form.settings.model])
         form.ask("outer_folds", "as_published", *["chance_band", "shuffles"] * (group is Searching))
+        form.ask_cutoff()
         form.ask_filter_and_seed()
     result = form.run_in_background("Run the selection")
     if result and result.band_skipped:

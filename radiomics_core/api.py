@@ -32,9 +32,10 @@ from radiomics_core.cohort.spec import CohortSpec
 from radiomics_core.errors import InputError as InputError
 from radiomics_core.pipeline.frozen.file import from_text, to_text
 from radiomics_core.pipeline.frozen.formula import Formula
+from radiomics_core.pipeline.frozen.merging import merged_sources
 from radiomics_core.pipeline.frozen.model import RiskModel
 from radiomics_core.pipeline.frozen.reading import read_for
-from radiomics_core.pipeline.frozen.updating import merged_sources, register_scanners
+from radiomics_core.pipeline.frozen.updating import register_scanners
 from radiomics_core.pipeline.recipe import Matching
 from radiomics_core.progress import Progress
 from radiomics_core.views import view_of as view_of

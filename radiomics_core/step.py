@@ -16,13 +16,7 @@ class Step:
     description: ClassVar[str] = ""
 
     def state(self) -> dict[str, Any]:
-        return {
-            name: {"dtype": value.dtype.name, "shape": list(value.shape), "array": value.ravel().tolist()}
-            if isinstance(value, np.ndarray)
-            else value
-            for name, value in vars(self).items()
-            if name.endswith("_")
-        }
+        return {name: self._as_data(name, value) for name, value in vars(self).items() if name.endswith("_")}
 
     def restore(self, state: dict[str, Any]) -> Self:
         for name, value in state.items():
@@ -30,3 +24,12 @@ class Step:
                 value = np.array(value["array"], value["dtype"]).reshape(value["shape"])
             setattr(self, name.removesuffix("_") + "_", value)
         return self
+
+    def _as_data(self, name: str, value: Any) -> Any:
+        if isinstance(value, np.ndarray) and value.dtype != object:
+            return {"dtype": value.dtype.name, "shape": list(value.shape), "array": value.ravel().tolist()}
+        if isinstance(value, np.generic):
+            return value.item()
+        if not isinstance(value, bool | int | float | str | list | dict | None):
+            raise TypeError(f"{type(self).__name__}.{name} must be a numeric array or a JSON value.")
+        return value

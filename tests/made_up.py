@@ -10,7 +10,7 @@ from radiomics_core.cohort.cohort import Cohort, Outcome, Roles
 
 QUICK = {
     "harmonise": {},
-    "clearance": {"half_splits": 10, "shuffles": 19},
+    "clearance": {"half_splits": 10, "shuffles": 20},
     "screen": {},
     "select": {"population": 10, "generations": 3, "shuffles": 2, "as_published": True},
     "selectors": {"population": 4, "generations": 1, "outer_folds": 2},

@@ -28,6 +28,7 @@ from radiomics_core.progress import Progress
 class FitResult(Result):
     settings: FitSettings
     model: RiskModel
+    selected: list[str]
     held_out: Performance
     selection_frequency: dict[str, float]
     terms: list[Term]  # of a model that gives log-odds
@@ -37,7 +38,7 @@ class FitResult(Result):
     def summary(self) -> dict[str, Any]:
         return super().summary() | {
             "model": self.settings.model,
-            "selected": [item.name for item in self.model.inputs],
+            "selected": self.selected,
             "coefficients": {term.column: term.coefficient for term in self.terms},
             "held_out_auc": self.held_out.held_out().value,
             "cutoff": self.model.cutoff,
@@ -74,7 +75,8 @@ def run(cohort: Cohort, settings: FitSettings, progress: Progress) -> FitResult:
         population=study.population,
         notes=study.notes + stage.warnings() + warnings + resampling.unscored_note(held_out, "folds"),
         settings=settings,
-        model=freeze(name, cohort, study.cohort, recipe, builder, stage, scores, development),
+        model=freeze(name, study.cohort, recipe, builder, stage, scores, development),
+        selected=stage.variables_used(),
         held_out=held_out,
         selection_frequency=resampling.selection_frequency([trial.variables for trial in trials]),
         terms=terms,

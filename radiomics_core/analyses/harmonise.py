@@ -1,5 +1,6 @@
 """Do the scanners differ, and did the correction work?"""
 
+from collections import Counter
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
@@ -17,7 +18,8 @@ from radiomics_core.evaluation.differences import benjamini_hochberg
 from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.harmonise.effects import event_rate_p_value, kruskal_wallis, principal_components
 from radiomics_core.harmonise.harmoniser import FEWEST_TO_ESTIMATE
-from radiomics_core.pipeline.eligibility import with_large_scanners
+from radiomics_core.phrases import listed
+from radiomics_core.pipeline.eligibility import patients_of, with_large_scanners
 from radiomics_core.pipeline.patients import Column, Patients, id_order
 from radiomics_core.pipeline.preparer import Preparer, check_preparation
 from radiomics_core.pipeline.recipe import Harmonising, Preparation
@@ -86,7 +88,7 @@ def _harmonise(whole: Cohort, settings: Harmonising, outcome_in_boxplots: bool) 
     if not len(development):
         raise InputError("Every patient is marked as external, so there is nothing to harmonise.")
     cohort = with_large_scanners(development, settings)
-    patients = Patients.of(cohort)
+    patients = patients_of(cohort, settings)
     check_preparation(patients, _unfiltered(settings))
 
     evidence = {"none": _evidence(patients, Harmonising(harmonisation="none"), "As measured")}
@@ -100,7 +102,7 @@ def _harmonise(whole: Cohort, settings: Harmonising, outcome_in_boxplots: bool) 
             continue
         other = settings.replace(harmonisation=method, covariates=(), reference_scanner=None)
         try:
-            evidence[method] = _evidence(Patients.of(with_large_scanners(development, other)), other)
+            evidence[method] = _evidence(patients_of(with_large_scanners(development, other), other), other)
         except InputError:
             notes.append(f"{HARMONISERS.labels[method]} is not shown: no scanner has enough patients for it.")
     if outcome_in_boxplots:
@@ -116,7 +118,7 @@ def _harmonise(whole: Cohort, settings: Harmonising, outcome_in_boxplots: bool) 
         settings=settings.part(HarmoniseSettings),
         features=list(patients.features),
         development_patients=len(development),
-        all_scanners=sorted({*development.scanners.unique(), *patients.scanners}),
+        all_scanners=sorted(development.scanners.unique()),
         evidence=evidence,
         event_rates={
             name: (int(e), int(n)) for name, e, n in zip(labelled.scanners, *counts, strict=True) if has_rates
@@ -154,7 +156,7 @@ def _with_outcome(development: Cohort, settings: Harmonising) -> Evidence:
         raise InputError("Boxplots with the outcome as a covariate need an outcome column.")
     if not HARMONISERS[settings.harmonisation].takes_covariates:
         settings = settings.replace(harmonisation="combat-nonparametric")
-    patients = Patients.of(with_large_scanners(development.with_known_outcome(), settings))
+    patients = patients_of(with_large_scanners(development.with_known_outcome(), settings), settings)
     column = Column(patients.events.astype(float), None)
     patients = replace(patients, clinical=patients.clinical | {outcome.column: column})
     settings = settings.replace(covariates=(*settings.covariates, outcome.column))
@@ -162,13 +164,12 @@ def _with_outcome(development: Cohort, settings: Harmonising) -> Evidence:
 
 
 def _notes(patients: Patients, settings: Harmonising) -> list[str]:
-    small = [
-        name
-        for name, count in zip(patients.scanners, np.bincount(patients.scanner), strict=True)
-        if count < FEWEST_TO_ESTIMATE
-    ]
-    if not small or not HARMONISERS[settings.harmonisation].depends_on_scanner:
-        return []
-    return [
-        f"With under {FEWEST_TO_ESTIMATE} patients, these scanners take the pooled statistics: {', '.join(small)}."
-    ]
+    sizes = Counter(patients.batches[code] for code in patients.scanner)
+    harmonises = HARMONISERS[settings.harmonisation].depends_on_scanner
+    small = [name for name, size in sizes.items() if harmonises and size < FEWEST_TO_ESTIMATE]
+    pooled = [name for name, batch in zip(patients.scanners, patients.batches, strict=True) if name != batch]
+    notes = {
+        f"With under {FEWEST_TO_ESTIMATE} patients, these take the statistics of all patients": small,
+        "Harmonised as one scanner": pooled,
+    }
+    return [f"{text}: {listed(names)}." for text, names in notes.items() if names]

@@ -52,8 +52,12 @@ def run(cohort: Cohort, settings: ApplySettings, progress: Progress) -> PredictR
         matched.blocks[message] = (matched.scanners == name).to_numpy()
     risks, usable = np.full(len(cohort), np.nan), matched.usable
     risks[usable] = model.risks(matched.values[usable], matched.scanners[usable])
-    messages = {f"No risk: {text}.": rows for text, rows in matched.blocks.items()}
-    messages |= {f"{text}.": rows & usable for text, rows in matched.remarks.items() if (rows & usable).any()}
+    messages = {f"No risk: {matched.in_full(text)}.": rows for text, rows in matched.blocks.items()}
+    messages |= {
+        f"{matched.in_full(text)}.": rows & usable
+        for text, rows in matched.remarks.items()
+        if (rows & usable).any()
+    }
     remarks: list[list[str]] = [[] for _ in risks]
     for text, rows in messages.items():
         for row in np.flatnonzero(rows):

@@ -14,7 +14,7 @@ from radiomics_core.analyses.study import Study
 from radiomics_core.arrays import Bools
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.errors import InputError
-from radiomics_core.evaluation.performance import OVERALL_AUC, Performance
+from radiomics_core.evaluation.performance import OVERALL_AUC, SENSITIVITY, SPECIFICITY, Performance
 from radiomics_core.evaluation.splits import random_stream, shuffle_within
 from radiomics_core.models import MODELS
 from radiomics_core.models.design import Design
@@ -63,6 +63,8 @@ class SelectResult(Result):
             "held_out_auc": estimate and estimate.value,
             "held_out_interval": estimate and [estimate.low, estimate.high],
             "overall_auc": self.held_out and self.held_out.held_out(OVERALL_AUC).value,
+            "sensitivity": self.held_out and self.held_out.held_out(SENSITIVITY).value,
+            "specificity": self.held_out and self.held_out.held_out(SPECIFICITY).value,
             "selection_frequency": self.fold_share,
             "chance_search_aucs": [trace[-1] for trace in self.chance_traces],
             "as_published_auc": self.published_auc,

@@ -88,7 +88,15 @@ class ClearanceSettings(Preparation, Seeded):
     half_splits: int = setting(
         100, "Half splits", "How often the patients are split in two.", bounds=(10, 1000)
     )
-    shuffles: int = setting(199, "Shuffled outcomes", "They show what chance alone gives.", bounds=(19, 1999))
+    shuffles: int = setting(199, "Shuffled outcomes", "They show what chance alone gives.", bounds=(20, 1999))
+
+    @model_validator(mode="after")
+    def _check_enough_shuffles(self) -> Self:
+        if 1 / (1 + self.shuffles) >= self.significance:
+            raise ValueError(
+                f"{self.shuffles} shuffled outcomes cannot give p < {self.significance:g}. Use more."
+            )
+        return self
 
 
 class ScreenSettings(Preparation, Screening, Seeded):

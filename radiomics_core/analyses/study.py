@@ -9,7 +9,7 @@ from radiomics_core.errors import InputError
 from radiomics_core.models.design import Design
 from radiomics_core.phrases import listed
 from radiomics_core.pipeline.builder import Builder
-from radiomics_core.pipeline.eligibility import for_modelling
+from radiomics_core.pipeline.eligibility import for_modelling, patients_of
 from radiomics_core.pipeline.filters import set_aside
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.preparer import check_preparation
@@ -27,7 +27,7 @@ class Study:
     @classmethod
     def of(cls, cohort: Cohort, settings: Preparation) -> Self:
         cohort = for_modelling(cohort, settings)
-        patients = Patients.of(cohort)
+        patients = patients_of(cohort, settings)
         check_preparation(patients, settings)
         reasons = {
             patients.features[index]: reason

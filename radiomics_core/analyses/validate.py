@@ -19,7 +19,7 @@ from radiomics_core.evaluation.discrimination import auc_difference, auc_with_in
 from radiomics_core.evaluation.splits import random_stream, stratified_folds
 from radiomics_core.pipeline.frozen import updating
 from radiomics_core.pipeline.frozen.file import from_text
-from radiomics_core.pipeline.frozen.matching import as_text, column_for, match
+from radiomics_core.pipeline.frozen.matching import as_text, find_columns, match
 from radiomics_core.pipeline.frozen.model import Development, RiskModel
 from radiomics_core.pipeline.frozen.overlap import Fingerprints
 from radiomics_core.progress import Progress
@@ -59,6 +59,7 @@ class ValidateResult(Result):
     shift_is_approximate: bool
     overlapping_ids: list[str]
     overlap_was_scored: bool
+    unknown_levels: list[str]  # quotes cells, so never shared
 
     def summary(self) -> dict[str, Any]:
         rows = [
@@ -72,6 +73,7 @@ class ValidateResult(Result):
         ]
         overlap = {
             "also_in_development": len(self.overlapping_ids),
+            "unknown_levels": self.unknown_levels,
             "overlap_was_scored": self.overlap_was_scored,
         }
         return super().summary() | rows[0] | overlap | {"models": rows, "differences": differences}
@@ -83,9 +85,8 @@ def run(cohort: Cohort, settings: ValidateSettings, progress: Progress) -> Valid
         raise InputError(
             "Validation needs a model, and patients with a known outcome. Name its column (--outcome)."
         )
-    scored = _scorable(
-        (cohort.external() if cohort.roles.external else cohort).with_known_outcome(), models, settings
-    )
+    offered = (cohort.external() if cohort.roles.external else cohort).with_known_outcome()
+    scored, unknown_levels = _scorable(offered, models, settings)
     seen_before, same_id = _overlap(scored, models, settings)
     overlapping_ids = scored.ids[seen_before].tolist()
     # If nobody else is left, the figures are shown for what they are: no validation.
@@ -96,11 +97,11 @@ def run(cohort: Cohort, settings: ValidateSettings, progress: Progress) -> Valid
         reasons = "".join(f" {len(left.ids)} left out: {left.reason}." for left in scored.exclusions)
         raise InputError(
             f"Too few patients to validate on: {events.sum()} with the event ({outcome}) and {(~events).sum()} "
-            f"without.{reasons}"
+            f"without.{reasons} {' '.join(unknown_levels)}"
         )
-    notes = [f"{same_id} patients have a development patient's id but other features, and were kept."] * bool(
-        same_id
-    )
+    notes = [
+        f"{same_id} patients have a development patient's number but other values, and count as other patients."
+    ] * bool(same_id)
     subgroups = _subgroup_column(scored, settings)
     validated, log_odds = zip(
         *(_validate(m, scored, events, subgroups, settings, notes) for m in models), strict=True
@@ -122,6 +123,7 @@ def run(cohort: Cohort, settings: ValidateSettings, progress: Progress) -> Valid
         model_inputs=[item.name for model in models for item in model.inputs],
         shift_is_approximate=development is None,
         overlapping_ids=overlapping_ids,
+        unknown_levels=unknown_levels,
         overlap_was_scored=bool(scored.ids.isin(overlapping_ids).any()),
     )
 
@@ -134,13 +136,16 @@ def _named_apart(models: list[RiskModel]) -> list[RiskModel]:
     ]
 
 
-def _scorable(cohort: Cohort, models: list[RiskModel], settings: ValidateSettings) -> Cohort:
+def _scorable(
+    cohort: Cohort, models: list[RiskModel], settings: ValidateSettings
+) -> tuple[Cohort, list[str]]:
     """All models are scored on the same patients, so that they can be compared."""
-    ids = cohort.ids
+    ids, details = cohort.ids, []
     for matched in [match(model, cohort, settings) for model in models]:
+        details += [f"{matched.in_full(message)}." for message, cells in matched.cells.items() if cells]
         for reason, rows in matched.blocks.items():
             cohort = cohort.exclude(cohort.ids.isin(ids[rows]).to_numpy(), reason)
-    return cohort
+    return cohort, list(dict.fromkeys(details))
 
 
 def _overlap(cohort: Cohort, models: list[RiskModel], settings: ValidateSettings) -> tuple[Bools, int]:
@@ -149,7 +154,7 @@ def _overlap(cohort: Cohort, models: list[RiskModel], settings: ValidateSettings
         values = match(model, cohort, settings).values
         for fingerprints in model.fingerprints:
             overlap = fingerprints.among(cohort.ids, values)
-            seen_before, same_id = seen_before | overlap.same_patient, same_id | overlap.same_id_only
+            seen_before, same_id = seen_before | overlap.same_patient, same_id | overlap.same_number_only
     return seen_before, int((same_id & ~seen_before).sum())
 
 
@@ -179,8 +184,8 @@ def _validate(
         else:
             update_from = to_update.log_odds(matched.values, matched.scanners)
             registered = Appraisal.of(update_from, events, model.cutoff)
-    features = matched.values[[item.name for item in model.inputs if item.is_feature]]
-    learned_from = Fingerprints.of(cohort.ids, features, cohort.digest[:16])
+    features = [item.name for item in model.inputs if item.is_feature]
+    learned_from = Fingerprints.of(cohort.ids, matched.values, features, cohort.digest[:16])
     validated = Validated(
         name=model.name,
         cutoff=model.cutoff,
@@ -208,7 +213,7 @@ def _recalibrated_brier(log_odds: Floats, events: Bools, seed: int) -> float:
 def _subgroup_column(cohort: Cohort, settings: ValidateSettings) -> str | None:
     if settings.subgroup is None:
         return cohort.roles.scanner if 1 < cohort.scanners.nunique() <= MOST_SUBGROUPS else None
-    column = column_for(settings.subgroup, cohort.table, {})
+    column = find_columns([settings.subgroup], cohort.table, {}).get(settings.subgroup)
     if column is None or cohort.table[column].nunique() > MOST_SUBGROUPS:
         raise InputError(f"{settings.subgroup} is not a column with at most {MOST_SUBGROUPS} levels.")
     return column

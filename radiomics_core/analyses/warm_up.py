@@ -14,7 +14,7 @@ def warm_up() -> None:
     """In the order of the pages."""
     jobs: list[tuple[str, dict[str, Any]]] = [
         ("harmonise", {}),
-        ("clearance", {"half_splits": 10, "shuffles": 19}),
+        ("clearance", {"half_splits": 10, "shuffles": 20}),
         *(("select", {"model": model, **_SMALL_SEARCH}) for model in ("svm-rbf", "logistic")),
         ("compare", {"models": tuple(MODELS.labels), "predictors": ("clinical",), "splits": 2}),
         ("lasso", {"predictors": "clinical", "bootstraps": 1}),

@@ -8,6 +8,8 @@ from radiomics_core.cohort.cohort import UNKNOWN
 from radiomics_core.evaluation.boxes import percentile_boxes
 from radiomics_core.records import Record
 
+FEWEST_IN_A_LEVEL = 3
+
 
 class Characteristic(Record):
     """`rows` hold a level (or what is shown of a number) and its text for each group."""
@@ -23,6 +25,9 @@ def compare_groups(name: str, first: pd.Series, second: pd.Series) -> Characteri
     if first.dtype == float:
         return _compare_numbers(name, first, second)
     groups = [group.astype("str").fillna(UNKNOWN) for group in (first, second)]
+    # A level that only one or two patients have could name them.
+    sizes = pd.concat(groups).value_counts()
+    groups = [group.mask(group.map(sizes) < FEWEST_IN_A_LEVEL, "other (rare)") for group in groups]
     counts = pd.concat([group.value_counts() for group in groups], axis=1).fillna(0).astype(int).sort_index()
     rows = [
         (str(level), _share(one, len(first)), _share(other, len(second)))

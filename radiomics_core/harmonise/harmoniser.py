@@ -85,4 +85,6 @@ class Harmoniser(Step, ABC):
         estimates = [np.where(np.isnan(estimate), pooled, estimate) for estimate in own]
         self.scanners_ = [*self.scanners_, *(scans.names[code] for code in new)]
         self.parameters_ = np.array([*self.parameters_[:-1], *estimates, pooled])
+        scales = self.parameters_[:, 1]
+        scales[scales == 0] = 1  # a feature with no spread is only centred
         return self

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from copy import copy
+from copy import deepcopy
 from functools import partial
 from typing import ClassVar, Self
 
@@ -22,7 +22,7 @@ INNER_FOLDS = 5
 
 
 class Classifier(Step, ABC):
-    """`fit` is given at least one column and both outcomes. A higher score always means the event.
+    """`fit` is given both outcomes and at least one column, though all may be constant. A higher score always means the event.
 
     `tuning` holds a value for each range in `tuning_ranges`, or none for the defaults. `searched` says that
     the variables come from a search, and asks for the same model that `subset_scorer` scored.
@@ -96,7 +96,7 @@ class Classifier(Step, ABC):
             checkpoint()
             training = folds != fold
             if 0 < events[training].sum() < training.sum():
-                model = copy(self)  # keeps a subclass's own options
+                model = deepcopy(self)  # keeps a subclass's own options
                 model.tuning = tuning
                 model.fit(design.take(training), events[training])
                 scores[~training] = model.decision_function(design.values[~training])

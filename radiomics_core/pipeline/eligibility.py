@@ -8,6 +8,7 @@ from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.errors import InputError
 from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.phrases import listed
+from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.recipe import Harmonising
 
 POOLED = "small scanners, pooled"
@@ -18,15 +19,23 @@ def scanner_minimum(settings: Harmonising) -> int:
     return settings.min_patients or HARMONISERS[settings.harmonisation].min_patients
 
 
+def pooled_scanners(cohort: Cohort, settings: Harmonising) -> list[str]:
+    """They are harmonised as one. For AUCs, splits and shuffles each stays a scanner of its own."""
+    counts = cohort.scanners.value_counts()
+    return list(counts.index[counts < scanner_minimum(settings)]) if settings.pool_small_scanners else []
+
+
+def patients_of(cohort: Cohort, settings: Harmonising) -> Patients:
+    patients, pooled = Patients.of(cohort), pooled_scanners(cohort, settings)
+    return replace(patients, batches=tuple(POOLED if name in pooled else name for name in patients.scanners))
+
+
 def with_large_scanners(cohort: Cohort, settings: Harmonising) -> Cohort:
     """Without radiomic features nothing is harmonised, so every scanner stays."""
     if cohort.roles.scanner is None or not cohort.roles.radiomic:
         return cohort
-    minimum, scanners = scanner_minimum(settings), cohort.scanners
-    if settings.pool_small_scanners:
-        scanners = scanners.mask(scanners.map(scanners.value_counts()) < minimum, POOLED)
-        table = cohort.table.assign(**{cohort.roles.scanner: scanners.astype("category")})
-        cohort = replace(cohort, table=table)
+    minimum = scanner_minimum(settings)
+    scanners = cohort.scanners.mask(cohort.scanners.isin(pooled_scanners(cohort, settings)), POOLED)
     counts = scanners.value_counts().sort_index()
     if counts.max() < minimum:
         raise InputError(

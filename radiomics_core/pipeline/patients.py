@@ -34,6 +34,7 @@ class Patients:
     volume: str | None
     scanner: Ints
     scanners: tuple[str, ...]
+    batches: tuple[str, ...]  # for each scanner, the name that it is harmonised under
     events: Bools
     patient: Ints  # copies of one patient in a bootstrap sample share a number
 
@@ -50,6 +51,7 @@ class Patients:
             volume=roles.volume,
             scanner=scanner.astype(np.int64),
             scanners=tuple(scanners),
+            batches=tuple(scanners),
             events=roles.outcome.events(table) == 1 if roles.outcome else np.zeros(len(table), bool),
             patient=np.arange(len(table)),
         )

@@ -62,7 +62,10 @@ class Preparer(Step):
         covariates = [columns for name, columns in coded.items() if name in self.settings.covariates]
         values = np.compress(self.is_harmonised_, self._kept(patients), axis=1)
         stacked = np.hstack([np.empty((len(patients), 0)), *covariates])
-        return Scans(values, patients.scanner, patients.scanners, stacked, patients.patient)
+        names, batch_of_scanner = np.unique(patients.batches, return_inverse=True)
+        return Scans(
+            values, batch_of_scanner[patients.scanner], tuple(names.tolist()), stacked, patients.patient
+        )
 
     def registered(self, patients: Patients) -> Self:
         """A copy that also knows the new scanners among `patients`."""
@@ -73,7 +76,7 @@ class Preparer(Step):
     def scanners_without_statistics(self, patients: Patients) -> list[str]:
         if not (self.harmoniser.depends_on_scanner and self.is_harmonised_.any()):
             return []
-        present = (patients.scanners[code] for code in np.unique(patients.scanner))
+        present = dict.fromkeys(patients.batches[code] for code in np.unique(patients.scanner))
         return [name for name in present if name not in self.harmoniser.scanners_]
 
     def state(self) -> dict[str, Any]:
@@ -98,14 +101,18 @@ def check_preparation(patients: Patients, settings: Preparation) -> None:
     for kind, wanted, known in [
         ("radiomic feature", settings.exempt, patients.features),
         ("clinical variable (the outcome cannot be a covariate)", settings.covariates, patients.clinical),
-        ("scanner with enough patients", filter(None, [settings.reference_scanner]), patients.scanners),
+        (
+            "scanner with enough patients",
+            filter(None, [settings.reference_scanner]),
+            dict.fromkeys(patients.batches),
+        ),
     ]:
         if unknown := [name for name in wanted if name not in known]:
             raise InputError(f"{unknown[0]} is not a {kind}. This cohort has: {listed(known, 12) or 'none'}.")
     if not settings.covariates:
         return
     coded = ClinicalCoder().fit(patients).transform(patients)
-    scanners = np.eye(len(patients.scanners))[patients.scanner]
+    scanners = np.equal.outer(patients.batches, list(dict.fromkeys(patients.batches)))[patients.scanner]
     for name in settings.covariates:
         columns = coded.get(name, np.ones((len(patients), 1)))
         both = np.hstack([scanners, columns / np.maximum(np.abs(columns).max(0), 1e-300)])

@@ -35,7 +35,9 @@ class Harmonising(Settings):
         bounds=(1, 20000),
     )
     pool_small_scanners: bool = setting(
-        False, "Pool small scanners", "Treat the small scanners as one, instead of leaving each of them out."
+        False,
+        "Pool small scanners",
+        "Harmonise the small scanners as one, instead of leaving each of them out.",
     )
     exempt: tuple[str, ...] = setting(
         (),

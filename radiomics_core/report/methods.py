@@ -68,7 +68,7 @@ def _harmonisation(settings: Any, population: Any) -> str:
     text += f", except for {len(settings.exempt)} that were left as measured" if settings.exempt else ""
     if not population.scanners:
         return f"{text}, with all patients as one group."
-    fate = "pooled" if settings.pool_small_scanners else "left out"
+    fate = "harmonised as one" if settings.pool_small_scanners else "left out"
     minimum = scanner_minimum(settings)
     return f"{text}." + f" Scanners with under {minimum} patients were {fate}." * (minimum > 1)
 
@@ -82,11 +82,15 @@ def _scoring(population: Any) -> str:
 
 
 def _pipeline(settings: Any, model: str) -> str:
-    return f"{_model(model)}, after {_selector(settings, settings.selector_for(model))}"
+    return f"{_model(settings, model)}, after {_selector(settings, settings.selector_for(model))}"
 
 
-def _model(name: str) -> str:
-    return MODELS[name].description or MODELS.labels[name]
+def _model(settings: Any, name: str) -> str:
+    model, controls = MODELS[name], settings.controls()
+    own = [f"{controls[field].label.lower()}: {getattr(settings, field)}" for field in model.options.values()]
+    most = settings.selector_for(name) == "screen" and (settings.max_screened or model.max_screened)
+    own += [f"on at most {most} screened features"] * bool(most)
+    return (model.description or MODELS.labels[name]) + f" ({'; '.join(own)})" * bool(own)
 
 
 def _selector(settings: Any, name: str) -> str:
@@ -176,19 +180,13 @@ def _compare(result: Any) -> str:
     scheme = f"by leaving out each of {count} scanners" if settings.by_scanner else scheme
     models = list(dict.fromkeys(settings.models))
     selectors = dict.fromkeys(_selector(settings, settings.selector_for(model)) for model in models)
-    limits = [
-        f" {MODELS.labels[model]} took at most {most} screened features."
-        for model in models
-        if settings.selector_for(model) == "screen"
-        and (most := settings.max_screened or MODELS[model].max_screened)
-    ]
     contrast = result.contrast and (
         f" The contrast fixed in advance was {PREDICTORS[result.contrast[0]].lower()} against "
         f"{PREDICTORS[result.contrast[1]].lower()} predictors, in the first of these models."
     )
     return (
-        f"These models were compared {scheme} [valkema]: {'; '.join(map(_model, models))}. Variables came from "
-        f"{' or '.join(selectors)}.{''.join(limits)} {_cutoff(settings)} Intervals and tests used the corrected "
+        f"These models were compared {scheme} [valkema]: {'; '.join(_model(settings, model) for model in models)}. Variables came from "
+        f"{' or '.join(selectors)}. {_cutoff(settings)} Intervals and tests used the corrected "
         f"resampled t statistic [nadeau].{contrast or ''} Other tests had Holm's adjustment.{_published(settings)}"
     )
 

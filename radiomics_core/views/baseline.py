@@ -23,7 +23,9 @@ def view(result: BaselineResult) -> View:
     for reason, count in population.exclusions:
         remaining -= count
         flow.append([reason, count, remaining])
-    verdict = f"{counted(population.patients, 'patient')} were analysed, {events} with the event ({population.outcome})."
+    verdict = (
+        f"{counted(population.patients, 'patient')} analysed, {events} with the event ({population.outcome})."
+    )
     blocks: list[Block] = [
         Verdict("Synthetic demo data: these are not real patients.", "caution")
     ] * population.synthetic

@@ -24,7 +24,7 @@ def view(result: FitResult) -> View:
     model, held_out = result.model, result.held_out
     estimate = held_out.held_out()
     verdict = (
-        f"{model.name} uses {counted(len(model.inputs), 'variable')}. Built this way, it reaches a held-out "
+        f"{model.name} uses {counted(len(result.selected), 'variable')}. Built this way, it reaches a held-out "
         f"AUC of {wording.with_interval(estimate)}."
     )
     facts = [
@@ -69,9 +69,7 @@ def nomogram_blocks(model: RiskModel, scanner: str) -> list[Block]:
 
 
 def _variables(result: FitResult) -> Table:
-    shares = {
-        item.name: f"{result.selection_frequency.get(item.name, 0):.0%}" for item in result.model.inputs
-    }
+    shares = {name: f"{result.selection_frequency.get(name, 0):.0%}" for name in result.selected}
     if not result.terms:
         return Table(
             "Variables", wording.frame(["Variable", "Chosen in folds"], [[*row] for row in shares.items()])

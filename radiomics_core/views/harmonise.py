@@ -63,7 +63,7 @@ def _verdict(result: HarmoniseResult) -> Verdict:
         return Verdict(text, "good")
     if after > before:
         return Verdict(
-            f"{text} Harmonising made them more different in rank: it matches means and SDs, which a few extreme "
+            f"{text} Harmonising made them more different in rank: it only shifts and stretches a feature, which a few extreme "
             "values can distort. Compare the boxplots, and consider no harmonisation.",
             "caution",
         )

@@ -3,7 +3,7 @@
 from functools import partial
 
 from radiomics_core.analyses.select import SelectResult
-from radiomics_core.evaluation.performance import OVERALL_AUC
+from radiomics_core.evaluation.performance import OVERALL_AUC, SENSITIVITY, SPECIFICITY
 from radiomics_core.figures import selection as figures
 from radiomics_core.models import MODELS
 from radiomics_core.phrases import counted
@@ -57,6 +57,12 @@ def _facts(result: SelectResult) -> Facts:
     if result.held_out:
         facts.append(
             Fact("Held-out AUC", wording.number(result.held_out.held_out().value), wording.HELD_OUT_HELP)
+        )
+        rates = ", ".join(
+            f"{result.held_out.held_out(rate).value:.0%}" for rate in (SENSITIVITY, SPECIFICITY)
+        )
+        facts.append(
+            Fact("Sensitivity, specificity", rates, "Held out, at a cut-off set on training patients.")
         )
         if len(result.population.scanners) > 1:
             overall = result.held_out.held_out(OVERALL_AUC).value

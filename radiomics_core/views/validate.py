@@ -53,7 +53,7 @@ def view(result: ValidateResult) -> View:
         *_subgroups(result),
         *_shift(result),
     ]
-    return View("Validation", [*blocks, wording.notes(result)])
+    return View("Validation", [*blocks, wording.notes(result), Notes(result.unknown_levels, private=True)])
 
 
 def verdict(model: Validated, on_own_patients: bool = False) -> Verdict:
@@ -142,7 +142,7 @@ def _figures_table(result: ValidateResult) -> Table:
         "In brackets, 95% intervals: DeLong's for the AUC, Wald's for calibration and Wilson's for rates."
     )
     if any(model.registered for model in result.models):
-        caption += " Registering learns a scanner's means and SDs from these patients' features, never their outcomes."
+        caption += " Registering learns from these patients' features, never from their outcomes."
     return Table(
         "Performance", pd.DataFrame(columns).rename_axis("Measure").reset_index().fillna(""), caption
     )

@@ -18,7 +18,6 @@ from radiomics_core.workspace.memory import Memory
 from radiomics_core.workspace.store import SCRATCH, Store, Transaction, new_id
 
 if TYPE_CHECKING:
-    from radiomics_core.analyses.result import Result
     from radiomics_core.cohort.cohort import Cohort
 
 Kind = TypeVar("Kind", bound=Entry)
@@ -148,13 +147,6 @@ class Workspace:
 
     def result(self, run: RunEntry, load: Callable[[bytes], Value]) -> Value:
         return _results.get((self.owner, run.file), lambda: load(self._read(run)))
-
-    def finished_results(self, cohort: "Cohort") -> list["Result"]:
-        """Of exactly this cohort, by today's methods; newest first."""
-        runs = [
-            run for run in self.entries(RunEntry) if run.digest == cohort.digest and run.status == "finished"
-        ]
-        return [self.result(run, run.analysis.load) for run in runs if run.analysis]
 
     def save_model(self, name: str, text: str) -> str:
         """Saving the same model again renames it."""

@@ -151,7 +151,8 @@ def test_small_scanners_can_be_pooled():
     names = [f"small{index % 3}" for index in range(12)]
     cohort = with_columns(cohort, scanner=pd.Categorical([*names, *cohort.scanners[12:]]))
     assert api.harmonise(cohort).population.patients == 108
-    assert api.harmonise(cohort, pool_small_scanners=True).population.scanners["small scanners, pooled"] == 12
+    pooled = harmonised(cohort, "standardise", pool_small_scanners=True).f00[:12]
+    np.testing.assert_allclose(pooled, stats.zscore(cohort.table.f00[:12], ddof=1))
 
 
 def test_non_parametric_combat_loses_no_feature_of_the_six_centres(shared):

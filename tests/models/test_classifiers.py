@@ -1,4 +1,4 @@
-"""What every classifier with a compiled kernel of its own promises."""
+"""What every classifier promises."""
 
 import json
 import pickle
@@ -13,7 +13,10 @@ from radiomics_core.models import MODELS
 from radiomics_core.models.classifier import Classifier
 from radiomics_core.models.design import Design
 
-pytestmark = pytest.mark.parametrize("name", ["logistic", "naive-bayes", "svm-linear", "svm-rbf", "ann"])
+# These three are slow under a search, and have the same tests in test_lasso_and_tree_models.py.
+pytestmark = pytest.mark.parametrize(
+    "name", sorted(MODELS.labels.keys() - {"lasso", "random-forest", "recommended"})
+)
 
 
 def cohort(rows=120, columns=6, seed=0):

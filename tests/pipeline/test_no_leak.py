@@ -118,3 +118,19 @@ def test_a_scanner_left_out_is_harmonised_without_its_outcomes():
         resampling.run_split(version, [Recipe()], split)[0].scores for version in (patients, flipped, shifted)
     ]
     np.testing.assert_allclose(scores[1:], [scores[0]] * 2, atol=1e-9)
+
+
+def test_pooled_small_scanners_earn_nothing_by_being_recognised():
+    cohort, rng = make_cohort(420, rates=(0.5,), effect=0), np.random.default_rng(0)
+    scanner, offset = np.arange(420) % 60, rng.normal(size=60)
+    cohort = with_columns(
+        cohort,
+        scanner=pd.Categorical(scanner.astype(str)),
+        f00=offset[scanner] + rng.normal(0, 0.1, 420),
+        event=pd.Categorical(np.where(2 * offset[scanner] + rng.logistic(size=420) > 0, "yes", "no")),
+    )
+    row = api.compare(cohort, models="logistic", predictors="radiomic", pool_small_scanners=True).summary()[
+        "models"
+    ][0]
+    assert row["overall_auc"] > 0.75
+    assert row["held_out_auc"] == pytest.approx(0.5, abs=0.1)

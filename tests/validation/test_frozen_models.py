@@ -9,6 +9,7 @@ import pytest
 from scipy.special import expit, logit
 
 from radiomics_core import api
+from radiomics_core.cohort.cohort import External
 from radiomics_core.errors import InputError
 from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.models import MODELS
@@ -51,7 +52,9 @@ def others():
     """Other patients from the same scanners."""
     cohort = make_cohort(missing=0.03)
     noise = np.random.default_rng(1).normal(0, 0.3, (120, 12))
-    return with_columns(cohort, id="new " + cohort.ids, **cohort.table[list(cohort.roles.radiomic)] + noise)
+    cohort = with_columns(cohort, **cohort.table[list(cohort.roles.radiomic)] + noise)
+    mixed = cohort.table.sample(frac=1, random_state=0).reset_index(drop=True)
+    return replace(cohort, table=mixed.assign(id="new " + cohort.ids))
 
 
 def risks(model, cohort, **settings):
@@ -113,7 +116,7 @@ def test_what_does_not_fit_is_named(model, others):
     table.loc[0, "stage"], table.loc[1, "scanner"], table.loc[2, "age"] = "IV", "s7", 900
     result = api.predict(model, replace(others, table=table))
     assert np.isnan(result.risks).nonzero()[0].tolist() == [0, 1]
-    assert "stage is IV" in result.remarks[0]
+    assert result.remarks[0].endswith("(it knows I, II, III): IV.")
     assert "scanner s7" in result.remarks[1]
     assert "age is far outside" in result.remarks[2]
 
@@ -184,10 +187,8 @@ def test_merged_cohorts_hold_each_patient_once(development, others):
         development.roles.clinical,
         development.roles.radiomic,
     )
-    assert (
-        api.fit(merged).population.events
-        == (development.table.event == "yes").sum() * 2 - (development.table.event[:20] == "yes").sum()
-    )
+    events = [(table.event == "yes").sum() for table in (development.table, others.table[20:])]
+    assert api.fit(merged).population.events == sum(events)
 
 
 def test_formula_with_levels_and_rescaling(others):
@@ -208,9 +209,9 @@ def test_formula_with_levels_and_rescaling(others):
 def test_contributions_and_nomogram_add_up_to_the_risk(model, others):
     typical = with_columns(rows(others, [0]), **{item.name: item.typical for item in model.inputs})
     patient = others.table.iloc[0]
-    total = logit(risks(model, typical)[0]) + sum(contributions(model, patient, "s0").values())
+    total = logit(risks(model, typical)[0]) + sum(contributions(model, patient, patient.scanner).values())
     assert expit(total) == pytest.approx(risks(model, others)[0])
-    chart = nomogram(model, "s0")
+    chart = nomogram(model, patient.scanner)
     picks = {s.name: s.labels[1] if s.name == "stage" else float(s.labels[1]) for s in chart.scales}
     points = sum(scale.points[1] for scale in chart.scales)
     assert expit(chart.lowest + points * chart.per_point) == pytest.approx(
@@ -237,3 +238,44 @@ def test_damaged_or_newer_file_gets_a_clear_error(model, damage, message):
 def test_model_without_a_scanner_column_scores_any_table(development, others):
     model = api.fit(with_roles(development, scanner=None)).model
     assert not np.isnan(risks(model, others)).any()
+
+
+@pytest.mark.parametrize("prefix", ["", "HOSPITAL-"])
+@pytest.mark.parametrize("predictors", ["combined", "clinical"])
+def test_development_patients_are_recognised_after_rounding(development, prefix, predictors):
+    cohort = with_columns(development, id=prefix + development.ids)
+    model = api.fit(cohort, predictors=predictors, outer_folds=2).model
+    result = api.validate(model, replace(cohort, table=cohort.table.round(1)))
+    assert (len(result.overlapping_ids), result.overlap_was_scored) == (120, True)
+
+
+def test_other_patients_with_the_same_running_numbers_are_kept(development):
+    model = api.fit(development, predictors="clinical", outer_folds=2).model
+    result = api.validate(model, make_cohort(150, seed=5))
+    assert (result.population.patients, result.overlapping_ids) == (150, [])
+
+
+def test_a_stray_cell_is_named_to_the_owner_and_never_shared(model, others):
+    cohort = with_columns(others, stage=pd.Categorical(["see letter 448812", *others.table.stage[1:]]))
+    result = api.validate(model, cohort)
+    assert "448812" in result.summary()["unknown_levels"][0]
+    assert "448812" not in api.report(result, api.baseline(cohort)).html().partition("<footer>")[0]
+
+
+def test_merging_keeps_external_patients_external(development, others):
+    marked = with_roles(development, external=External(column="scanner", level="s1"))
+    merged = api.merge(marked, others)
+    assert merged.external().ids.tolist() == marked.external().ids.tolist()
+    assert len(merged.development()) == 180
+
+
+def test_registering_matches_names_in_any_case(development):
+    model = api.fit(development, harmonisation="combat", outer_folds=2).model
+    table = development.table.assign(scanner="new").rename(columns=str.upper)
+    assert api.register(model, api.load_for(model, table)).scanners == ["s0", "s1", "new"]
+
+
+def test_pooled_scanners_stay_known_to_the_frozen_model(development):
+    names = [f"small{index % 3}" for index in range(12)]
+    cohort = with_columns(development, scanner=pd.Categorical([*names, *development.scanners[12:]]))
+    assert not np.isnan(risks(api.fit(cohort, pool_small_scanners=True, outer_folds=2).model, cohort)).any()

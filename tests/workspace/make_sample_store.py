@@ -47,7 +47,7 @@ def main():
     space.mark_opened(cohort_id)
     space.remember(cohort_id, "Seeded", Seeded(seed=7))
     model = to_text(api.fit(cohort, **RUNS["fit"]).model)
-    for name, settings in (RUNS | {"validate": {"models": (model,)}}).items():
+    for name, settings in (RUNS | {"validate": {"models": (model,), "keep_overlap": True}}).items():
         analysis = ANALYSES[name]
         run = ended(
             runner, space, runner.analyse(space, cohort_id, analysis, cohort, analysis.settings(**settings))

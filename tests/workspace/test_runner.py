@@ -30,7 +30,7 @@ def test_a_stored_result_equals_a_direct_one_and_survives_a_restart(runner, spac
     restarted, reopened = Runner(), Workspace(Store(), space.owner)
     assert restarted.start(reopened, Request.of(COMPARE, cohort_id, cohort, QUICK), never) == run_id
     assert not restarted.jobs(reopened)
-    (stored,) = reopened.finished_results(cohort)
+    stored = reopened.result(restarted.find(reopened, run_id)[0], COMPARE.load)
     assert stored.model_dump_json() == COMPARE.run(cohort, QUICK).model_dump_json()
 
 

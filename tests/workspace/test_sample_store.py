@@ -27,8 +27,8 @@ def test_everything_in_a_store_of_each_format_opens(version):
     runs = space.entries(RunEntry)
     assert [run.status for run in runs] == ["finished"] * 7
     # A run by a method that has since been corrected is listed, and is not shown as a result.
-    current = [run for run in runs if run.analysis]
-    for run, result in zip(current, space.finished_results(cohort), strict=True):
+    for run in filter(lambda run: run.analysis, runs):
+        result = space.result(run, run.analysis.load)
         assert run.analysis.settings.model_validate_json(run.settings) == result.settings
         assert "AUC" in render_html(run.name, [view_of(result)]).partition("<footer>")[0]
 

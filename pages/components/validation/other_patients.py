@@ -11,7 +11,7 @@ from radiomics_core.cohort.cohort import Cohort, Outcome
 from radiomics_core.cohort.levels import as_category
 from radiomics_core.cohort.spec import NONE, CohortSpec, SourceFile, Undecided
 from radiomics_core.phrases import listed
-from radiomics_core.pipeline.frozen.matching import column_for, missing_columns
+from radiomics_core.pipeline.frozen.matching import find_columns, missing_columns
 from radiomics_core.pipeline.frozen.model import RiskModel
 from radiomics_core.pipeline.frozen.reading import read_for
 from radiomics_core.pipeline.recipe import Matching
@@ -110,7 +110,7 @@ def choose_columns(models: Sequence[RiskModel], cohort: Cohort, key: str) -> Mat
         if column := places[position % 3].selectbox(plain(name), names, start, key=f"{key}.column.{name}"):
             columns[name] = column
     scanner_name = None
-    needing = [m for m in models if m.scanner_column and not column_for(m.scanner_column, table, {})]
+    needing = [m for m in models if m.scanner_column and not find_columns([m.scanner_column], table, {})]
     if needing and not cohort.roles.scanner:
         known = list(dict.fromkeys([*needing[0].scanners, *filter(None, [before.scanner_name])]))
         scanner_name = st.selectbox(

@@ -74,6 +74,7 @@ class FittedPipeline(Record):
             volume=None,
             scanner=codes.astype(np.int64),
             scanners=tuple(names),
+            batches=tuple(names),
             events=np.zeros(len(values), bool),
             patient=np.arange(len(values)),
         )

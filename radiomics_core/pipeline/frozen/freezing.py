@@ -7,7 +7,7 @@ from radiomics_core.arrays import Bools, Floats
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.models.logistic import Logistic, fit_logistic
 from radiomics_core.pipeline.builder import Builder, ModelStage
-from radiomics_core.pipeline.eligibility import POOLED
+from radiomics_core.pipeline.eligibility import POOLED, pooled_scanners
 from radiomics_core.pipeline.frozen.fitted import FittedPipeline
 from radiomics_core.pipeline.frozen.inputs import Input
 from radiomics_core.pipeline.frozen.model import Development, RiskModel
@@ -18,7 +18,6 @@ from radiomics_core.solvers.thresholds import best_cutoff
 
 def freeze(
     name: str,
-    whole: Cohort,
     cohort: Cohort,
     recipe: Recipe,
     builder: Builder,
@@ -26,7 +25,7 @@ def freeze(
     held_out_scores: Floats,
     development: Development,
 ) -> RiskModel:
-    """`cohort` is `whole` after exclusions. `held_out_scores` are cross-validated, or NaN where there is none."""
+    """`held_out_scores` are cross-validated, or NaN where there is none."""
     events, scores = builder.training.events, held_out_scores
     if isinstance(stage.model, Logistic) or not stage.variables_used() or np.isnan(scores).all():
         scores = stage.model.decision_function(stage.training.values)
@@ -38,19 +37,32 @@ def freeze(
     )
     needs_scanner = bool(harmonised) and builder.preparer.harmoniser.depends_on_scanner
     inputs = _inputs(cohort, builder, used | set(recipe.covariates if needs_scanner else ()))
-    features = cohort.table[[item.name for item in inputs if item.is_feature]]
+    values = cohort.table[[item.name for item in inputs]]
+    features = [item.name for item in inputs if item.is_feature]
+    pipeline = FittedPipeline.of(recipe, builder, stage)
+    _check_restores(pipeline, stage)
     return RiskModel(
         name=name,
-        scorer=FittedPipeline.of(recipe, builder, stage),
+        scorer=pipeline,
         inputs=inputs,
         outcome=cohort.roles.outcome,
         scanner_column=cohort.roles.scanner if needs_scanner else None,
-        scanner_aliases=_scanner_aliases(whole, cohort),
+        scanner_aliases=_scanner_aliases(cohort, recipe),
         calibration=(intercept, slope),
         cutoff=best_cutoff(expit(intercept + slope * scores), events, recipe.min_sensitivity),
         development=development,
-        fingerprints=[Fingerprints.of(cohort.ids, features, cohort.digest[:16])],
+        fingerprints=[Fingerprints.of(cohort.ids, values, features, cohort.digest[:16])],
     )
+
+
+def _check_restores(pipeline: FittedPipeline, stage: ModelStage) -> None:
+    """A mistake in a new classifier must show now, and not when someone opens the file."""
+    restored = FittedPipeline.model_validate_json(pipeline.model_dump_json()).classifier
+    values = stage.training.values
+    if not np.allclose(restored.decision_function(values), stage.model.decision_function(values)):
+        raise TypeError(
+            f"{type(restored).__name__} keeps fitted state outside its attributes that end in '_'."
+        )
 
 
 def _calibration(scores: Floats, events: Bools) -> tuple[float, float]:
@@ -77,8 +89,7 @@ def _inputs(cohort: Cohort, builder: Builder, names: set[str]) -> list[Input]:
     ]
 
 
-def _scanner_aliases(whole: Cohort, cohort: Cohort) -> dict[str, str]:
-    was_pooled = whole.ids.isin(cohort.ids[cohort.scanners == POOLED])
-    pooled = dict.fromkeys(whole.scanners[was_pooled], POOLED)
+def _scanner_aliases(cohort: Cohort, recipe: Recipe) -> dict[str, str]:
+    pooled = dict.fromkeys(pooled_scanners(cohort, recipe), POOLED)
     merged = cohort.merged_levels.get(cohort.roles.scanner or "", {})
     return pooled | {old: pooled.get(new, new) for old, new in merged.items()}

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from radiomics_core.arrays import Bools
+from radiomics_core.cohort.choices import Choices
 from radiomics_core.cohort.cohort import UNKNOWN, Cohort
 from radiomics_core.errors import InputError
 from radiomics_core.phrases import folded, listed
@@ -26,20 +27,26 @@ class Matched:
     new_scanner: Bools
     blocks: dict[str, Bools] = field(default_factory=dict)
     remarks: dict[str, Bools] = field(default_factory=dict)
+    # What the cells behind a message hold. That could be anything, so only the owner sees it.
+    cells: dict[str, str] = field(default_factory=dict)
+
+    def in_full(self, message: str) -> str:
+        return f"{message}: {self.cells[message]}" if self.cells.get(message) else message
 
     @property
     def usable(self) -> Bools:
         return ~np.any([np.zeros(len(self.scanners), bool), *self.blocks.values()], axis=0)
 
 
-def column_for(name: str, table: pd.DataFrame, columns: Mapping[str, str]) -> str | None:
-    """The user's mapping, then the name itself, then the name in other case or spacing."""
-    wanted = columns.get(name, name)
-    return wanted if wanted in table else next((own for own in table if folded(own) == folded(wanted)), None)
+def find_columns(names: Iterable[str], table: pd.DataFrame, mapping: Mapping[str, str]) -> dict[str, str]:
+    """The column of each name that has one: by the user's mapping, or by name in any case and spacing."""
+    columns = Choices(table.columns)
+    return {name: column for name in names if (column := columns.find(mapping.get(name, name)))}
 
 
-def missing_columns(model: RiskModel, table: pd.DataFrame, columns: Mapping[str, str]) -> list[str]:
-    return [item.name for item in model.inputs if column_for(item.name, table, columns) is None]
+def missing_columns(model: RiskModel, table: pd.DataFrame, mapping: Mapping[str, str]) -> list[str]:
+    found = find_columns((item.name for item in model.inputs), table, mapping)
+    return [item.name for item in model.inputs if item.name not in found]
 
 
 def match(model: RiskModel, cohort: Cohort, settings: Matching) -> Matched:
@@ -52,9 +59,9 @@ def match(model: RiskModel, cohort: Cohort, settings: Matching) -> Matched:
     scanners = _scanners(model, cohort, settings)
     new_scanner = ~scanners.isin(model.scanners).to_numpy() & (model.scanner_column is not None)
     matched = Matched(pd.DataFrame(), scanners, new_scanner)
-    values = {}
+    values, found = {}, find_columns((item.name for item in model.inputs), table, settings.column)
     for item in model.inputs:
-        column = table[column_for(item.name, table, settings.column)]
+        column = table[found[item.name]]
         values[item.name] = (_numbers if item.levels is None else _levels)(item, column, matched)
         missing_value = column.isna().to_numpy()
         if model.pipeline is None or UNKNOWN not in (item.levels or [UNKNOWN]):
@@ -78,10 +85,10 @@ def match(model: RiskModel, cohort: Cohort, settings: Matching) -> Matched:
 def all_features(model: RiskModel, cohort: Cohort, matched: Matched, settings: Matching) -> pd.DataFrame:
     """The matched inputs, and whichever of the pipeline's other features the table has."""
     names = model.pipeline.preparer.features_ if model.pipeline else []
-    found = {name: settings.column.get(name, name) for name in names if name not in matched.values}
-    others = {
-        name: _as_numbers(cohort.table[column]) for name, column in found.items() if column in cohort.table
-    }
+    found = find_columns(
+        (name for name in names if name not in matched.values), cohort.table, settings.column
+    )
+    others = {name: as_numbers(cohort.table[column]) for name, column in found.items()}
     return pd.concat([matched.values, pd.DataFrame(others, index=cohort.table.index)], axis=1)
 
 
@@ -93,7 +100,8 @@ def as_text(column: pd.Series) -> pd.Series:
 def _scanners(model: RiskModel, cohort: Cohort, settings: Matching) -> pd.Series:
     if model.scanner_column is None:
         return pd.Series(next(iter(model.scanners), ""), index=cohort.table.index)
-    column = column_for(model.scanner_column, cohort.table, settings.column) or cohort.roles.scanner
+    found = find_columns([model.scanner_column], cohort.table, settings.column)
+    column = found.get(model.scanner_column, cohort.roles.scanner)
     if settings.scanner_name:
         names = pd.Series(settings.scanner_name, index=cohort.table.index)
     elif column:
@@ -111,22 +119,17 @@ def _levels(item: Input, column: pd.Series, matched: Matched) -> pd.Series:
     given = as_text(column)
     levels = _respelt(given, item.levels, item.aliases)
     unseen = (levels.isna() & given.notna()).to_numpy()
-    named = listed(sorted(set(given[unseen])))
     if item.other_levels_are_reference:
-        _note(
-            matched.remarks,
-            f"{item.name} is {named}, which the formula does not list, so it is the reference",
-            unseen,
-        )
-        return levels.mask(unseen, item.levels[0])
-    _note(
-        matched.blocks, f"{item.name} is {named}, and the model knows only {listed(item.levels, 12)}", unseen
-    )
-    return levels
+        message = f"{item.name} has a level that the formula does not list, which counts as the reference"
+    else:
+        message = f"{item.name} has a level that the model does not know (it knows {listed(item.levels, 12)})"
+    matched.cells[message] = listed(sorted(set(given[unseen])))
+    _note(matched.remarks if item.other_levels_are_reference else matched.blocks, message, unseen)
+    return levels.mask(unseen, item.levels[0]) if item.other_levels_are_reference else levels
 
 
 def _numbers(item: Input, column: pd.Series, matched: Matched) -> pd.Series:
-    numbers = _as_numbers(column)
+    numbers = as_numbers(column)
     _note(matched.blocks, f"{item.name} is not a number", (numbers.isna() & column.notna()).to_numpy())
     if item.limits:
         low, high = item.limits
@@ -141,7 +144,7 @@ def _numbers(item: Input, column: pd.Series, matched: Matched) -> pd.Series:
     return numbers
 
 
-def _as_numbers(column: pd.Series) -> pd.Series:
+def as_numbers(column: pd.Series) -> pd.Series:
     numbers = (
         column
         if column.dtype == float

@@ -1,19 +1,16 @@
-"""Ways to take a model to a new hospital: register its scanners, recalibrate, or merge the cohorts."""
+"""Ways to take a model to a new hospital: register its scanners, or recalibrate it."""
 
 import numpy as np
-import pandas as pd
 from scipy.special import expit, logit
 
 from radiomics_core.arrays import Bools, Floats
 from radiomics_core.cohort.cohort import UNKNOWN, Cohort
-from radiomics_core.cohort.spec import NONE, CohortSpec, SourceFile
 from radiomics_core.errors import InputError
 from radiomics_core.models.logistic import fit_logistic
-from radiomics_core.pipeline.frozen.matching import all_features, as_text, column_for, match
+from radiomics_core.pipeline.frozen.matching import all_features, match
 from radiomics_core.pipeline.frozen.model import RiskModel
 from radiomics_core.pipeline.frozen.overlap import Fingerprints
 from radiomics_core.pipeline.recipe import Matching
-from radiomics_core.tables import to_csv
 
 FEWEST_TO_REGISTER = 30
 
@@ -63,52 +60,3 @@ def recalibrated(model: RiskModel, intercept: float, slope: float, learned_from:
         "fingerprints": [*model.fingerprints, learned_from],
     }
     return model.model_copy(update=update)
-
-
-def merged_sources(
-    development: Cohort, other: Cohort, settings: Matching
-) -> tuple[list[SourceFile], CohortSpec]:
-    """One file with both cohorts' patients, in the development cohort's columns and roles."""
-    roles, outcome = development.roles, development.roles.outcome
-    if outcome is None or other.roles.outcome is None:
-        raise InputError("Merging needs an outcome in both cohorts.")
-    predictors = list(dict.fromkeys([*roles.clinical, *roles.radiomic, *filter(None, [roles.volume])]))
-    found = {name: column_for(name, other.table, settings.column) for name in predictors}
-    # A column that one side lacks would only tell the model which cohort a patient is from.
-    shared = {name: column for name, column in found.items() if column}
-    scanner = roles.scanner or "scanner"
-    second_scanner = column_for(scanner, other.table, settings.column) or other.roles.scanner
-    first = development.table[list(shared)].assign(
-        **{roles.id: development.ids, scanner: development.scanners}
-    )
-    second = other.table[list(shared.values())].set_axis(list(shared), axis=1)
-    second[scanner] = settings.scanner_name or (
-        as_text(other.table[second_scanner]) if second_scanner else other.name
-    )
-    features = [name for name in roles.radiomic if name in shared]
-    repeated = (
-        Fingerprints.of(development.ids, development.table[features], "")
-        .among(other.ids, second)
-        .same_patient
-    )
-    second[roles.id] = other.ids.mask(other.ids.isin(development.ids), other.ids + " (second cohort)")
-    events = np.concatenate(
-        [outcome.events(development.table), other.roles.outcome.events(other.table)[~repeated]]
-    )
-    categories = [name for name in shared if development.table[name].dtype == "category"]
-    for name in categories:
-        second[name] = as_text(second[name]).replace(development.merged_levels.get(name, {}))
-    table = pd.concat([first, second[~repeated]], ignore_index=True)
-    table[str(outcome)] = pd.Series(events).map({0: "no", 1: "yes"})
-    spec = CohortSpec(
-        id=roles.id,
-        outcome=str(outcome),
-        positive=("yes",),
-        scanner=scanner,
-        volume=roles.volume if roles.volume in shared else NONE,
-        categorical=tuple(categories),
-        reference={name: development.table[name].cat.categories[0] for name in categories},
-        clinical=tuple(name for name in roles.clinical if name in shared),
-        radiomic=tuple(features),
-    )
-    return [SourceFile(f"{development.name} with {other.name}.csv", to_csv(table))], spec
