@@ -12,6 +12,9 @@ if not cohort.roles.radiomic:
     next_step("selection", "select variables")
     st.stop()
 
+st.write(
+    "Before any modelling: do features that go with the outcome in half of the patients do so in the other half?"
+)
 form = AnalysisForm("clearance", cohort)
 form.ask("min_correlation", "min_rp", "max_uncertainty")
 with st.expander("More settings"):

@@ -42,6 +42,10 @@ def ask_scheme(form: AnalysisForm) -> None:
 def compare(cohort: Cohort) -> None:
     form = AnalysisForm("compare", cohort, [Screening])
     ask_comparison(form)
+    if len(cohort.roles.clinical) > 1:
+        st.caption(
+            "To compare with stage alone, or any fewer clinical variables, keep only those on the Upload page."
+        )
     form.run_in_background("Compare the models")
 
 

@@ -16,7 +16,7 @@ from radiomics_core.report.study import Plan, repeatable
 from radiomics_core.views.blocks import Heading, View
 
 cohort = session.require_cohort()
-results, on_this_cohort = choose_results(cohort)
+results, on_other_files = choose_results(cohort)
 downloads = st.container(horizontal=True)
 report = Report(results, session.remembered("checklists", Answers()), extraction_settings())
 
@@ -39,13 +39,17 @@ files: dict[str, tuple[Callable[[], str | bytes], str, str]] = {
     "Tables as a workbook": (report.workbook, "tables.xlsx", "Every table of the report."),
 }
 if sources := session.current_sources():
-    steps = [repeatable(result) for result in on_this_cohort]
-    plan = Plan.of(cohort, sources[1], steps, answers=report.answers, extraction=report.extraction)
+    steps = [repeatable(result) for result in results if not any(result is other for other in on_other_files)]
+    left_out = [f"the validation on {other.population.patients} patients" for other in on_other_files]
+    plan = Plan.of(
+        cohort, sources[1], steps, left_out=left_out, answers=report.answers, extraction=report.extraction
+    )
     files["Settings file"] = (
         plan.to_text,
         "study.json",
-        "Repeats the study on this cohort's files: radiomics-workbench report FILE... --settings study.json. It holds "
-        "any ids that you matched by hand and any validated model, so keep it with the data.",
+        "Repeats the analyses of this cohort's files, but no validation on other ones: radiomics-workbench report "
+        "FILE... --settings study.json. It holds any ids that you matched by hand and any validated "
+        "model, so keep it with the data.",
     )
 for position, (label, (content, name, help)) in enumerate(files.items()):
     downloads.download_button(

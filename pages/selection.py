@@ -38,7 +38,7 @@ def screen(cohort: Cohort) -> None:
 
 def compare_methods(cohort: Cohort) -> None:
     st.write(
-        "Three models under clonal selection, and three selection methods under one SVM, as in Zhou 2016."
+        "Does the choice of model, or of selection method, matter here? This tries three of each, as Zhou 2016 did."
     )
     form = AnalysisForm("selectors", cohort)
     with st.expander("More settings"):

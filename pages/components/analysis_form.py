@@ -94,7 +94,11 @@ class AnalysisForm:
         self.remember()
         if self.cohort.roles.scanner and self.cohort.roles.radiomic:
             method = HARMONISERS.labels[self.settings.harmonisation]
-            st.caption(plain(f"Harmonisation: {method}, as chosen on that page."))
+            st.caption(
+                plain(
+                    f"Scanner effects: {method}. The Harmonisation page shows whether that helps, and changes it."
+                )
+            )
         return background_result(self.analysis, self.cohort, self.settings, button_label)
 
 

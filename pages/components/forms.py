@@ -23,7 +23,8 @@ def setting_widget(
         labels = dict(choices) if isinstance(choices, Mapping) else {choice: choice for choice in choices}
         common |= {"options": list(labels), "format_func": labels.__getitem__}
         if isinstance(value, tuple):
-            return tuple(st.multiselect(default=[item for item in value if item in labels], **common))
+            known = [item for item in value if item in labels]
+            return tuple(st.multiselect(default=known, select_all=False, **common))
         # A selectbox can be emptied only if it starts empty, so its value goes in through the session.
         if optional:
             st.session_state.setdefault(common["key"], value if value in labels else None)

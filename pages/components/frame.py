@@ -16,6 +16,9 @@ _SECONDS_BETWEEN_LOOKS_AT_COMPILING = 2
 def show_sidebar() -> None:
     cohort = session.workspace().entry(CohortEntry, session.current_cohort_id())
     with st.sidebar:
+        # Hidden by the style sheet. It keeps the cohort's random id in the address, so a reload returns to it.
+        st.session_state[session.COHORT_PARAMETER] = cohort.id if cohort else ""
+        st.text_input("Cohort", key=session.COHORT_PARAMETER, bind="query-params")
         if cohort:
             st.markdown(f"**{plain(cohort.name)}**")
             synthetic = " :orange-badge[Synthetic]" if cohort.synthetic else ""

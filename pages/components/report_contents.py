@@ -1,5 +1,6 @@
 """Which results a report holds."""
 
+import json
 from typing import Any
 
 import streamlit as st
@@ -9,6 +10,7 @@ from pages.components.analysis_form import AnalysisForm
 from pages.components.runs import background_result
 from radiomics_core.analyses import ANALYSES
 from radiomics_core.cohort.cohort import Cohort
+from radiomics_core.pipeline.recipe import Preparation
 from radiomics_core.scans.settings import ExtractionSettings
 from radiomics_core.selection.settings import Screening
 from radiomics_core.workspace.describe import when
@@ -18,34 +20,46 @@ _EXPECTED = {"compare": "Add the model comparison", "lasso": "Add the LASSO"}
 
 
 def choose_results(cohort: Cohort) -> tuple[list[Any], list[Any]]:
-    """All that were chosen, in the order of the pages, and those of them that used the open cohort alone."""
+    """All that were chosen, in the order of the pages, and those of them that used other files."""
     space = session.workspace()
-    runs = {
-        run.id: run
-        for run in space.entries(RunEntry)
-        if run.cohort_id == session.current_cohort_id() and run.status == "finished" and run.kind in ANALYSES
+    runs = [
+        run
+        for run in reversed(space.entries(RunEntry))
+        if run.cohort_id == session.current_cohort_id() and run.status == "finished"
         if run.analysis and (run.digest == cohort.digest or run.kind == "validate")
+    ]
+    preparation = AnalysisForm("lasso", cohort).settings.part(Preparation).model_dump(mode="json").items()
+    current = [
+        run for run in runs if run.kind == "validate" or preparation <= json.loads(run.settings).items()
+    ]
+    # The newest run of each analysis, and every validation.
+    usual = {run.id if run.kind == "validate" else run.kind: run.id for run in current}
+    labels = {
+        run.id: f"{number}. {run.name}, {when(run)}"
+        + " (other harmonisation or filter)" * (run not in current)
+        for number, run in enumerate(runs, 1)
     }
-    newest = {run.kind: id for id, run in reversed(runs.items())}
-    labels = {id: f"{run.name}, {when(run)}" for id, run in runs.items()}
     chosen = st.multiselect(
         "Runs in the report",
         labels,
-        list(newest.values()),
+        list(usual.values()),
         labels.__getitem__,
-        f"report.runs.{hash(tuple(runs))}",
+        f"report.runs.{hash(tuple(labels.items()))}",
         help="The patients, harmonisation and clearance are always there, as their pages now show them.",
-        placeholder="None yet" if not runs else "Choose runs",
+        placeholder="Choose runs" if runs else "None yet",
     )
-    for name in [name for name in _EXPECTED if name not in newest]:
+    for name in [name for name in _EXPECTED if name not in usual]:
         form = AnalysisForm(name, cohort, [Screening])
         background_result(form.analysis, cohort, form.settings, _EXPECTED[name], draw=lambda result: None)
 
     quick = ["baseline", *["harmonise", "clearance", "screen"] * bool(cohort.roles.radiomic)]
-    results = [(AnalysisForm(name, cohort, [Screening]).run_now(), True) for name in quick]
-    for run in sorted((runs[id] for id in chosen), key=lambda run: list(ANALYSES).index(run.kind)):
-        results.append((space.result(run, ANALYSES[run.kind].load), run.digest == cohort.digest))
-    return [result for result, _ in results], [result for result, own in results if own]
+    results, elsewhere = [AnalysisForm(name, cohort, [Screening]).run_now() for name in quick], []
+    for run in sorted(
+        (run for run in runs if run.id in chosen), key=lambda run: list(ANALYSES).index(run.kind)
+    ):
+        results.append(space.result(run, ANALYSES[run.kind].load))
+        elsewhere += results[-1:] * (run.digest != cohort.digest)
+    return results, elsewhere
 
 
 def extraction_settings() -> ExtractionSettings | None:

@@ -67,7 +67,7 @@ def background_job(
     start = partial(server().runner.start, session.workspace(), request, work)
 
     def offer() -> None:
-        if st.button(button_label, f"{run_id}.start", type="primary"):
+        if st.button(button_label, f"{title}.start", type="primary"):
             start()
             st.rerun()
 
@@ -168,7 +168,8 @@ def _offer_analysis(
     runner, estimate = server().runner, f"{run_id}.estimate"
     start = partial(runner.analyse, session.workspace(), session.current_cohort_id(), analysis, cohort)
     if estimate not in st.session_state:
-        if st.button(label, f"{run_id}.start", type="primary"):
+        # Not keyed by the run: the click that also ends typing in a field changes the settings.
+        if st.button(label, f"{analysis.name}.start", type="primary"):
             with st.spinner("Checking how long this will take..."):
                 seconds = analysis.estimate_seconds(cohort, settings, runner.cores.count)
             if seconds > LONG_RUN_SECONDS:

@@ -11,6 +11,7 @@ from radiomics_core.cohort.spec import CohortSpec, SourceFile
 from radiomics_core.errors import InputError
 from radiomics_core.server.access import User
 from radiomics_core.settings import Settings
+from radiomics_core.workspace.entries import CohortEntry
 from radiomics_core.workspace.store import DiskFull
 from radiomics_core.workspace.workspace import Workspace
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 Chosen = TypeVar("Chosen", bound=Settings)
 _COHORT_ID = "session.cohort_id"
+COHORT_PARAMETER = "cohort"
 
 
 def user() -> User:
@@ -41,7 +43,8 @@ def on_own_machine() -> bool:
 def current_cohort_id() -> str | None:
     """A tab keeps its cohort, whatever other tabs open. A new tab starts with the one that was opened last."""
     if st.session_state.get(_COHORT_ID) is None:
-        st.session_state[_COHORT_ID] = workspace().last_opened()
+        named = workspace().entry(CohortEntry, st.query_params.get(COHORT_PARAMETER))
+        st.session_state[_COHORT_ID] = named.id if named else workspace().last_opened()
     return st.session_state[_COHORT_ID]
 
 

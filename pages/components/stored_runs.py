@@ -78,9 +78,11 @@ def compare_runs() -> None:
         id: " · ".join([f"{len(finished) - place}. {run.name}", *_about(run, cohorts)])
         for place, (id, run) in enumerate(finished.items())
     }
+    kinds = [run.kind for run in finished.values()]
+    alike = kinds.index(kinds[0], 1) if kinds[0] in kinds[1:] else 1
     pair = [
-        finished[column.selectbox(label, list(labels), index, labels.__getitem__)]
-        for column, label, index in zip(st.columns(2), ["First run", "Second run"], [1, 0], strict=True)
+        finished[st.selectbox(label, list(labels), index, labels.__getitem__)]
+        for label, index in [("First run", alike), ("Second run", 0)]
     ]
     results = [space.result(run, ANALYSES[run.kind].load) for run in pair]
     if pair[0].digest != pair[1].digest:

@@ -5,7 +5,8 @@ import re
 WORD_JOINER = "\u2060"
 # Links, emoji, icons and arrows are found after backslashes are removed, so these are broken up invisibly.
 _FOUND_LATE = re.compile(r"(?i)www(?=\.)|[:@](?=\S)|[-<>~](?=[-=>])")
-_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# No more than is needed, because a screen reader is given the label with its backslashes.
+_PUNCTUATION = re.compile(r"[\\`*\[\]<>#$~|&]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=\d)[.)](?= |$)")
 
 
 def plain(text: object) -> str:

@@ -15,7 +15,7 @@ ANALYSES = {
         Analysis("lasso", "LASSO", settings.LassoSettings),
         Analysis("compare", "Model comparison", settings.CompareSettings),
         Analysis("outcomes", "Two outcome definitions", settings.OutcomesSettings),
-        Analysis("fit", "Frozen model", settings.FitSettings),
+        Analysis("fit", "Final model", settings.FitSettings),
         Analysis("validate", "Validation", settings.ValidateSettings),
         Analysis("predict", "Predicted risks", settings.ApplySettings),
         Analysis("baseline", "Patients", Harmonising),

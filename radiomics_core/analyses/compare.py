@@ -62,6 +62,7 @@ class CompareResult(Result):
     settings: CompareSettings
     planned_splits: int
     candidate_variables: int
+    clinical: dict[str, float]  # each clinical variable, and the share of patients who lack it
     contrast: tuple[str, str] | None  # the predictors with radiomics, and their baseline
     contenders: list[Contender]
     differences: list[Difference]  # the contrast first, if there is one
@@ -190,11 +191,12 @@ def _contrast(study: Study, present: list[str]) -> tuple[str, str] | None:
 
 
 def _differences(contenders: list[Contender], contrast: tuple[str, str] | None) -> list[Difference]:
-    """For each model the gain from radiomics, then the models against each other on the fullest set."""
+    """For each model the gain from radiomics; radiomic against clinical; the models against each other."""
     of_set = {
         name: [index for index, row in enumerate(contenders) if row.predictors == name] for name in PREDICTORS
     }
     pairs = list(zip(of_set[contrast[0]], of_set[contrast[1]], strict=True)) if contrast else []
+    pairs += list(zip(of_set["radiomic"], of_set["clinical"], strict=False))[:1]
     pairs += combinations(of_set[contenders[-1].predictors], 2)
     gains = [
         contenders[first].performance.gain_over(contenders[second].performance) for first, second in pairs
@@ -241,6 +243,9 @@ def _result(
         settings=settings,
         planned_splits=len(splits),
         candidate_variables=len({*study.patients.clinical, *roles.radiomic} - {*study.set_aside}),
+        clinical={
+            name: study.cohort.table[name].isna().mean() for name in roles.clinical if name != roles.volume
+        },
         contrast=contrast,
         contenders=contenders,
         differences=_differences(contenders, contrast),

@@ -18,7 +18,7 @@ from radiomics_core.evaluation.differences import benjamini_hochberg
 from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.harmonise.effects import event_rate_p_value, kruskal_wallis, principal_components
 from radiomics_core.harmonise.harmoniser import FEWEST_TO_ESTIMATE
-from radiomics_core.phrases import listed
+from radiomics_core.phrases import counted, listed
 from radiomics_core.pipeline.eligibility import patients_of, with_large_scanners
 from radiomics_core.pipeline.patients import Column, Patients, id_order
 from radiomics_core.pipeline.preparer import Preparer, check_preparation
@@ -110,6 +110,10 @@ def _harmonise(whole: Cohort, settings: Harmonising, outcome_in_boxplots: bool) 
 
     known = cohort.with_known_outcome()
     labelled = Patients.of(replace(known, roles=known.roles.model_copy(update={"radiomic": ()})))
+    if unlabelled := len(cohort) - len(known):
+        notes.append(
+            f"Harmonising needs no outcome, so this includes {counted(unlabelled, 'patient')} without one."
+        )
     has_rates = cohort.roles.outcome is not None and len(known) > 0
     counts = np.bincount(labelled.scanner, labelled.events), np.bincount(labelled.scanner)
     return HarmoniseResult(

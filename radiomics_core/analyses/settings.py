@@ -73,7 +73,7 @@ class ClearanceSettings(Preparation, Seeded):
         step=0.01,
     )
     min_rp: float = setting(
-        0.5, "Mean Rp needed", "How well the two halves must agree.", bounds=(0.0, 1.0), step=0.05
+        0.5, "Agreement needed (mean Rp)", "How well the two halves must agree.", bounds=(0.0, 1.0), step=0.05
     )
     max_uncertainty: float = setting(
         1.0,

@@ -19,6 +19,7 @@ from radiomics_core.evaluation.discrimination import auc_difference, auc_with_in
 from radiomics_core.evaluation.splits import random_stream, stratified_folds
 from radiomics_core.pipeline.frozen import updating
 from radiomics_core.pipeline.frozen.file import from_text
+from radiomics_core.pipeline.frozen.formula import Formula
 from radiomics_core.pipeline.frozen.matching import as_text, find_columns, match
 from radiomics_core.pipeline.frozen.model import Development, RiskModel
 from radiomics_core.pipeline.frozen.overlap import Fingerprints
@@ -42,6 +43,9 @@ class Validated(Record):
     name: str
     cutoff: float | None
     development: Development | None
+    formula: Formula | None
+    calibration: tuple[float, float]
+    new_scanners: bool
     frozen: Appraisal  # a new scanner takes the pooled development statistics
     registered: Appraisal | None  # new scanners registered on these patients' features
     subgroups: list[Subgroup]
@@ -120,7 +124,7 @@ def run(cohort: Cohort, settings: ValidateSettings, progress: Progress) -> Valid
         ],
         subgroup_column=subgroups,
         characteristics=_characteristics(development, scored, models, settings),
-        model_inputs=[item.name for model in models for item in model.inputs],
+        model_inputs=[settings.column.get(item.name, item.name) for model in models for item in model.inputs],
         shift_is_approximate=development is None,
         overlapping_ids=overlapping_ids,
         unknown_levels=unknown_levels,
@@ -190,6 +194,9 @@ def _validate(
         name=model.name,
         cutoff=model.cutoff,
         development=model.development,
+        formula=model.scorer if isinstance(model.scorer, Formula) else None,
+        calibration=model.calibration,
+        new_scanners=bool(matched.new_scanner.any()),
         frozen=Appraisal.of(log_odds, events, model.cutoff),
         registered=registered,
         subgroups=_subgroups(as_text(cohort.table[subgroups]).fillna(UNKNOWN), log_odds, events)
@@ -275,6 +282,7 @@ def _characteristics(
         before = match(model, development, settings).values if development else None
         for item in model.inputs:
             pairs.setdefault(
-                item.name, (item.stand_ins() if before is None else before[item.name], values[item.name])
+                settings.column.get(item.name, item.name),
+                (item.stand_ins() if before is None else before[item.name], values[item.name]),
             )
     return [compare_groups(name, first, second) for name, (first, second) in pairs.items() if len(first)]

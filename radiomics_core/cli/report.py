@@ -50,6 +50,7 @@ def report(
         "These files do not give the cohort that the settings file was made on, so the numbers will differ."
     )
     print_notes([*cohort.notes, *[differs] * (plan.digest != cohort.digest)])
+    print_notes(f"Not repeated, because it used other files: {what}." for what in plan.left_out)
     with progress_bar(running) as progress:
         study = Report(plan.run(cohort, progress), plan.answers, plan.extraction)
     out.write_text(study.html(), "utf-8")
@@ -57,8 +58,7 @@ def report(
         workbook.write_bytes(study.workbook())
     if save_settings:
         steps = [repeatable(result) for result in study.results]
-        again = Plan.of(cohort, plan.cohort, steps, answers=plan.answers, extraction=plan.extraction)
-        save_settings.write_text(again.to_text(), "utf-8")
+        save_settings.write_text(plan.with_analyses(steps).to_text(), "utf-8")
     if running.as_json:
         print_json(
             {"analyses": [{"analysis": result.analysis_name} | result.summary() for result in study.results]}

@@ -116,7 +116,9 @@ class Cohort:
         return self.exclude(np.isnan(self.roles.outcome.events(self.table)), "The outcome is missing")
 
     def development(self) -> Self:
-        return self.exclude(self._is_external(), "Kept aside for external validation")
+        mark = self.roles.external
+        reason = f"Kept aside for external validation ({mark.column} is {mark.level})" if mark else ""
+        return self.exclude(self._is_external(), reason)
 
     def external(self) -> Self:
         return self.exclude(~self._is_external(), "In the development cohort")

@@ -48,7 +48,9 @@ def category_p_value(counts: np.ndarray) -> float | None:
 def _compare_numbers(name: str, first: pd.Series, second: pd.Series) -> Characteristic:
     known = [group.dropna().to_numpy() for group in (first, second)]
     boxes = [percentile_boxes(values[:, None])[:, 0] for values in known]
-    texts = ["too few" if np.isnan(box[2]) else f"{box[2]:.4g} [{box[1]:.4g}, {box[3]:.4g}]" for box in boxes]
+    texts = [
+        "too few" if np.isnan(box[2]) else "{1} [{0}, {2}]".format(*map(_rounded, box[1:4])) for box in boxes
+    ]
     rows = [("median [IQR]", texts[0], texts[1])]
     if first.isna().any() or second.isna().any():
         rows.append(
@@ -61,3 +63,7 @@ def _compare_numbers(name: str, first: pd.Series, second: pd.Series) -> Characte
 
 def _share(count: int, total: int) -> str:
     return f"{count} ({count / max(total, 1):.0%})"
+
+
+def _rounded(value: float) -> str:
+    return f"{value:.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.3g}"

@@ -39,37 +39,38 @@ def nomogram_chart(nomogram: Nomogram) -> go.Figure:
         ("Total points", [f"{total:g}" for total in totals], totals * 100 / totals[-1]),
         ("Risk", [f"{100 * risk:g}%" for risk in _RISKS[shown]], at_risk[shown]),
     ]
-    traces = [_ruler(row, labels, positions) for row, (_, labels, positions) in enumerate(rows)]
-    axes: dict[str, Any] = {
-        "xaxis": {"visible": False, "range": [-8, 108]},
-        "yaxis": named_rows([r[0] for r in rows], 30),
-    }
-    return figure(traces, "", "", 60 + 58 * len(rows), showlegend=False, **axes)
+    rulers = [
+        (name, ruler)
+        for name, labels, at in rows
+        for ruler in _rulers(labels, at, name in nomogram.categories)
+    ]
+    traces = [ruler | {"y": [row] * len(ruler["x"])} for row, (_, ruler) in enumerate(rulers)]
+    x_axis, y_axis = {"visible": False, "range": [-8, 108]}, named_rows([name for name, _ in rulers], 30)
+    return figure(traces, "", "", 50 + 44 * len(rulers), showlegend=False, xaxis=x_axis, yaxis=y_axis)
 
 
-def _ruler(row: int, labels: Sequence[str], positions: Floats) -> dict[str, Any]:
-    """Labels go above the line, or below where there is no room. Hovering shows those that fit nowhere."""
+def _rulers(labels: Sequence[str], positions: Floats, label_all: bool) -> list[dict[str, Any]]:
+    """Labels go above the line, or below. With `label_all`, those that fit neither side get a further line."""
     taken: dict[str, list[tuple[float, float]]] = {"top center": [], "bottom center": []}
-    sides, texts = [], []
-    for text, position in zip(labels, positions, strict=True):
-        reach = 0.9 * len(text) + 0.5
-        free = [
-            side for side, used in taken.items() if all(abs(position - at) > reach + own for at, own in used)
-        ]
-        sides.append(free[0] if free else "top center")
-        texts.append(label(text) if free else "")
-        if free:
-            taken[free[0]].append((position, reach))
-    return {
+    sides = {}
+    for index, (text, position) in enumerate(zip(labels, positions, strict=True)):
+        reach = 0.6 * len(text) + 0.7
+        for side, used in taken.items():
+            if all(abs(position - at) > reach + own for at, own in used):
+                used.append((position, reach))
+                sides[index] = side
+                break
+    shown = list(sides) if label_all else list(range(len(labels)))
+    ruler = {
         "type": "scatter",
         "mode": "lines+markers+text",
-        "x": positions,
-        "y": [row] * len(positions),
-        "text": texts,
-        "textposition": sides,
+        "x": positions[shown],
+        "text": [label(labels[index]) if index in sides else "" for index in shown],
+        "textposition": [sides.get(index, "top center") for index in shown],
         "textfont": {"size": 11},
-        "hovertext": [label(text) for text in labels],
-        "hoverinfo": "text",
+        "hoverinfo": "skip",
         "line": {"color": GREY, "width": 1.5},
         "marker": {"symbol": "line-ns-open", "size": 8, "color": GREY},
     }
+    left = [index for index in range(len(labels)) if index not in shown]
+    return [ruler, *(_rulers([labels[index] for index in left], positions[left], True) if left else [])]

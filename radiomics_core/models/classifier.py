@@ -22,7 +22,7 @@ INNER_FOLDS = 5
 
 
 class Classifier(Step, ABC):
-    """`fit` is given both outcomes and at least one column, though all may be constant. A higher score always means the event.
+    """`fit` is given both outcomes and at least one column, which may be constant. A higher score means the event.
 
     `tuning` holds a value for each range in `tuning_ranges`, or none for the defaults. `searched` says that
     the variables come from a search, and asks for the same model that `subset_scorer` scored.

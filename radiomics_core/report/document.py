@@ -5,15 +5,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from radiomics_core.analyses.result import Result
+from radiomics_core.pipeline.recipe import Preparation
 from radiomics_core.report import methods, rqs, stard
 from radiomics_core.report.checklists import Answers
 from radiomics_core.report.html import render_html
 from radiomics_core.report.workbook import render_workbook
 from radiomics_core.scans.settings import ExtractionSettings
 from radiomics_core.views import view_of
-from radiomics_core.views.blocks import Block, Table, Verdict, View
+from radiomics_core.views.blocks import Block, Paragraph, Table, Verdict, View
 
 TITLE = "Radiomics study report"
+_ANSWERS = {"baseline", "compare", "validate"}  # they lead the summary
 
 
 @dataclass(frozen=True)
@@ -30,12 +32,20 @@ class Report:
     @cached_property
     def views(self) -> list[View]:
         sections = [view_of(result) for result in self.results]
+        answers_first = sorted(
+            zip(self.results, sections, strict=True), key=lambda pair: pair[0].analysis_name not in _ANSWERS
+        )
         conclusions: list[Block] = [
-            Verdict(f"{section.title}. {block.text}", block.tone)
-            for section in sections
+            Verdict(f"{section.title}. {block.text}", block.tone) if isinstance(block, Verdict) else block
+            for _, section in answers_first
             for block in section.blocks
-            if isinstance(block, Verdict)
+            if isinstance(block, Verdict | Paragraph)
         ]
+        settings = [getattr(result, "settings", None) for result in self.results]
+        if len({own.part(Preparation) for own in settings if isinstance(own, Preparation)}) > 1:
+            conclusions.insert(
+                0, Verdict("These analyses differ in their harmonisation or filter; see Methods.", "caution")
+            )
         return [
             View("Summary", conclusions),
             *sections,

@@ -21,7 +21,7 @@ _CITED = re.compile(rf"\[({'|'.join(REFERENCES)})\]")
 
 def view(results: Sequence[Any]) -> View:
     """A paragraph that two analyses share stands once."""
-    paragraphs = dict.fromkeys(text for result in results for text in _paragraphs(result))
+    paragraphs = dict.fromkeys(text for result in results for text in _paragraphs(result) if text)
     seeds = sorted({result.settings.seed for result in results if hasattr(result.settings, "seed")})
     libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
     seeded = f", with random seed {' and '.join(map(str, seeds))}" if seeds else ""
@@ -82,7 +82,10 @@ def _scoring(population: Any) -> str:
 
 
 def _pipeline(settings: Any, model: str) -> str:
-    return f"{_model(settings, model)}, after {_selector(settings, settings.selector_for(model))}"
+    selector = settings.selector_for(model)
+    return _model(settings, model) + f", with variables from {_selector(settings, selector)}" * (
+        selector != "none"
+    )
 
 
 def _model(settings: Any, name: str) -> str:
@@ -103,7 +106,7 @@ def _cutoff(settings: Any) -> str:
         if settings.min_sensitivity
         else "maximised Youden's index"
     )
-    return f"The cut-off {rule} on training patients."
+    return f"The cut-off {rule} on cross-validated or out-of-bag training scores (logistic regression: fitted ones)."
 
 
 def _published(settings: Any) -> str:
@@ -112,7 +115,17 @@ def _published(settings: Any) -> str:
     )
 
 
+def _baseline(result: Any) -> str:
+    left_out = "".join(
+        f" Left out, {count}: {reason[0].lower()}{reason[1:]}."
+        for reason, count in result.population.exclusions
+    )
+    return f"The development cohort had {result.population.patients} patients.{left_out}"
+
+
 def _harmonise(result: Any) -> str:
+    if len(result.population.scanners) < 2:
+        return ""
     return (
         "Differences between scanners were tested per feature, with Kruskal-Wallis tests at a Benjamini-Hochberg "
         f"false discovery rate of {result.settings.false_discovery_rate:.0%}, before and after the features were "
@@ -132,7 +145,7 @@ def _clearance(result: Any) -> str:
 
 
 def _screen(result: Any) -> str:
-    return f"Features were described on all patients by {_selector(result.settings, 'screen')}."
+    return f"Features were described on all development patients by {_selector(result.settings, 'screen')}."
 
 
 def _select(result: Any) -> str:
@@ -180,12 +193,13 @@ def _compare(result: Any) -> str:
     scheme = f"by leaving out each of {count} scanners" if settings.by_scanner else scheme
     models = list(dict.fromkeys(settings.models))
     selectors = dict.fromkeys(_selector(settings, settings.selector_for(model)) for model in models)
+    described = "; ".join(_model(settings, model) for model in models)
     contrast = result.contrast and (
         f" The contrast fixed in advance was {PREDICTORS[result.contrast[0]].lower()} against "
         f"{PREDICTORS[result.contrast[1]].lower()} predictors, in the first of these models."
     )
     return (
-        f"These models were compared {scheme} [valkema]: {'; '.join(_model(settings, model) for model in models)}. Variables came from "
+        f"These models were compared {scheme} [valkema]: {described}. Variables came from "
         f"{' or '.join(selectors)}. {_cutoff(settings)} Intervals and tests used the corrected "
         f"resampled t statistic [nadeau].{contrast or ''} Other tests had Holm's adjustment.{_published(settings)}"
     )
@@ -207,16 +221,27 @@ def _fit(result: Any) -> str:
 
 
 def _validate(result: Any) -> str:
-    return (
+    scanners = (
+        " New scanners took the pooled development statistics; figures labelled 'registered' took statistics from "
+        "their own features instead."
+    )
+    compared = " Models were compared by DeLong's test, with Holm's adjustment."
+    text = (
         f"{', '.join(model.name for model in result.models)}: applied without refitting to "
         f"{result.population.patients} patients, with the event that {result.population.outcome}. We report the AUC "
         "with DeLong's interval [delong], the cross-table at the model's own cut-off with Wilson intervals, "
         "calibration-in-the-large, the calibration slope, the Brier score, and a decision curve [vickers]."
     )
+    return (
+        text
+        + scanners * any(model.new_scanners for model in result.models)
+        + compared * bool(result.differences)
+    )
 
 
 _SCORING = {"select", "selectors", "lasso", "compare", "outcomes", "fit"}
 _WRITERS: dict[str, Callable[[Any], str]] = {
+    "baseline": _baseline,
     "harmonise": _harmonise,
     "clearance": _clearance,
     "screen": _screen,

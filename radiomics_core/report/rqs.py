@@ -7,7 +7,7 @@ import pandas as pd
 
 from radiomics_core.views.blocks import Table, Verdict, View
 
-YES, NO = "Yes", "No"
+YES, NO = "Yes", "Not stated"
 
 
 class Item(NamedTuple):
@@ -102,7 +102,7 @@ def view(answers: Mapping[str, str]) -> View:
     return View(
         "Radiomics Quality Score",
         [
-            Verdict(f"The study scores {total} of {MOST_POINTS} points ({total / MOST_POINTS:.0%})."),
+            Verdict(f"As stated so far: {total} of {MOST_POINTS} points ({total / MOST_POINTS:.0%})."),
             Table("Quality score items", pd.DataFrame(rows, columns=["Item", "Answer", "Points"])),
         ],
     )

@@ -51,7 +51,7 @@ def prefilled(results: Sequence[Any]) -> dict[str, str]:
     outcome = next((result.population.outcome for result in results if result.population.outcome), None)
     validation = done.get("validate")
     shown = {
-        "10a": scored - {"validate"} and "See Methods; the settings file repeats every step.",
+        "10a": scored - {"validate"} and "See Methods; the settings file repeats the development.",
         "12a": done.keys() & {"compare", "fit", "selectors"}
         and "Set on training patients only; see Methods.",
         "12b": outcome and f"The event is that {outcome}.",

@@ -30,6 +30,7 @@ class Plan(Record):
     digest: str
     cohort: CohortSpec
     analyses: list[tuple[str, dict[str, Any]]]
+    left_out: list[str] = []  # results in the report that came from other files
     answers: Answers = Answers()
     extraction: ExtractionSettings | None = None
 
@@ -37,8 +38,11 @@ class Plan(Record):
     def of(
         cls, cohort: Cohort, spec: CohortSpec, analyses: Sequence[tuple[str, Settings]], **more: Any
     ) -> Self:
+        return cls(digest=cohort.digest, cohort=spec, analyses=[], **more).with_analyses(analyses)
+
+    def with_analyses(self, analyses: Sequence[tuple[str, Settings]]) -> Self:
         steps = [(name, settings.model_dump(mode="json")) for name, settings in analyses]
-        return cls(digest=cohort.digest, cohort=spec, analyses=steps, **more)
+        return self.model_copy(update={"analyses": steps})
 
     @classmethod
     def from_text(cls, text: bytes, source: str) -> Self:

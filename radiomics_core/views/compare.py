@@ -9,10 +9,11 @@ from radiomics_core.evaluation.performance import ACCURACY, AUC, OVERALL_AUC, SE
 from radiomics_core.figures.performance import auc_distributions, model_colour, roc_curves
 from radiomics_core.figures.style import GREY
 from radiomics_core.models import MODELS
+from radiomics_core.phrases import listed
 from radiomics_core.pipeline.recipe import PREDICTORS
 from radiomics_core.selection import SELECTORS
 from radiomics_core.views import wording
-from radiomics_core.views.blocks import Block, Chart, Fact, Facts, Table, Verdict, View
+from radiomics_core.views.blocks import Block, Chart, Fact, Facts, Paragraph, Table, Verdict, View
 
 _IN_WORDS = {
     "clinical": "the clinical variables",
@@ -40,6 +41,7 @@ def view(result: CompareResult) -> View:
         )
     blocks: list[Block] = [
         verdict(result),
+        _what_was_compared(result),
         _facts(result),
         spread,
         _held_out_table(result),
@@ -109,6 +111,25 @@ def _spread_table(result: CompareResult, published: bool = False) -> Table:
     return Table("Training and validation", pd.DataFrame(rows), caption, folded=True)
 
 
+def _what_was_compared(result: CompareResult) -> Paragraph:
+    population = result.population
+    text = (
+        f"The event ({population.outcome}) occurred in {population.events} of {population.patients} patients."
+    )
+    if result.clinical:
+        names = [
+            f"{name} ({share:.0%} missing)" if share > 0.1 else name
+            for name, share in result.clinical.items()
+        ]
+        text += f" The clinical variables: {listed(names, 15)}."
+    for difference in result.differences:
+        pair = (result.contenders[index].predictors for index in (difference.first, difference.second))
+        if tuple(pair) == ("radiomic", "clinical"):
+            gap = wording.with_interval(difference.gain, "+.3f")
+            text += f" Radiomic features alone against these alone: a difference of {gap}."
+    return Paragraph(text)
+
+
 def _unit(result: CompareResult) -> str:
     return "scanners" if result.settings.by_scanner else "folds" if result.settings.folds else "splits"
 
@@ -140,7 +161,7 @@ def _facts(result: CompareResult) -> Facts:
     rarer = min(population.events or 0, population.patients - (population.events or 0))
     per_variable = f"{rarer / max(1, result.candidate_variables):.1f}"
     why = f"{rarer} in the smaller group, {result.candidate_variables} candidates. Under 10, expect unstable models."
-    return Facts([*facts, Fact("Events per candidate", per_variable, why)])
+    return Facts([*facts, Fact("Events per variable", per_variable, why)])
 
 
 def _held_out_table(result: CompareResult) -> Table:

@@ -11,7 +11,7 @@ from radiomics_core.phrases import counted
 from radiomics_core.pipeline.frozen.explaining import nomogram
 from radiomics_core.pipeline.frozen.model import RiskModel
 from radiomics_core.views import wording
-from radiomics_core.views.blocks import Block, Chart, Fact, Facts, Table, Verdict, View
+from radiomics_core.views.blocks import Block, Chart, Fact, Facts, Notes, Table, Verdict, View
 
 PATIENT_VALUES = (
     "This model holds values of development patients (an SVM's support vectors), without their ids. "
@@ -25,7 +25,7 @@ def view(result: FitResult) -> View:
     estimate = held_out.held_out()
     verdict = (
         f"{model.name} uses {counted(len(result.selected), 'variable')}. Built this way, it reaches a held-out "
-        f"AUC of {wording.with_interval(estimate)}."
+        f"AUC of {wording.with_interval(estimate)} over {result.settings.outer_folds} folds."
     )
     facts = [
         Fact(
@@ -42,9 +42,12 @@ def view(result: FitResult) -> View:
         Facts(facts),
         _variables(result),
     ]
+    blocks.insert(
+        2, Notes(["Model comparison averages over many more splits, so its AUC is the steadier one."])
+    )
     blocks += nomogram_blocks(model, next(iter(model.scanners), ""))
     blocks += [Verdict(PATIENT_VALUES, "caution")] * model.holds_patient_values
-    return View("Frozen model", [*blocks, wording.notes(result, wording.RESEARCH_ONLY)])
+    return View("Final model", [*blocks, wording.notes(result, wording.RESEARCH_ONLY)])
 
 
 def nomogram_blocks(model: RiskModel, scanner: str) -> list[Block]:

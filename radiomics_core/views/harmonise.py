@@ -38,9 +38,8 @@ def view(result: HarmoniseResult, feature: str | None = None) -> View:
             )
             for shown in dict.fromkeys(["none", method])
         ]
-    return View(
-        "Harmonisation", [*blocks, *_scanner_table(result), _feature_table(result), wording.notes(result)]
-    )
+    tests = [_feature_table(result)] * (len(result.population.scanners) > 1)
+    return View("Harmonisation", [*blocks, *_scanner_table(result), *tests, wording.notes(result)])
 
 
 def _verdict(result: HarmoniseResult) -> Verdict:
@@ -63,13 +62,11 @@ def _verdict(result: HarmoniseResult) -> Verdict:
         return Verdict(text, "good")
     if after > before:
         return Verdict(
-            f"{text} Harmonising made them more different in rank: it only shifts and stretches a feature, which a few extreme "
-            "values can distort. Compare the boxplots, and consider no harmonisation.",
+            f"{text} Harmonising made them more different in rank: it only shifts and stretches a feature, "
+            "which a few extreme values can distort. Compare the boxplots, and consider no harmonisation.",
             "caution",
         )
-    return Verdict(
-        f"{text} Some scanner differences remain; the table below shows how the other methods do.", "caution"
-    )
+    return Verdict(f"{text} Some scanner differences remain.", "caution")
 
 
 def _case_mix_warning(result: HarmoniseResult) -> list[Block]:

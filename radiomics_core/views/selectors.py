@@ -12,11 +12,11 @@ from radiomics_core.views.blocks import Block, Chart, Table, Verdict, View
 
 _DASH_OF_SELECTOR = {"csa": "solid", "forward": "dash", "backward": "dashdot"}
 _TABLES = {
-    "models": ("Models under CSA", "Model", "CSA also tunes the SVM's C and gamma."),
+    "models": ("Models under CSA", "Model", "The search also tunes the SVM."),
     "selectors": (
         "Selection methods under the RBF SVM",
         "Method",
-        "All use C = 1 and gamma = 1 / number of columns.",
+        "All use the same, untuned SVM.",
     ),
 }
 
@@ -65,14 +65,18 @@ def _verdict(result: SelectorsResult) -> Verdict:
     pairs = len(ranked) * (len(ranked) - 1) / 2
     clear = best.performance.gain_over(worst.performance).p_value * pairs < 0.05
     return Verdict(
-        f"Held-out AUCs run from {worst.performance.held_out().value:.2f} to {best.performance.held_out().value:.2f} "
-        f"({SELECTORS.labels[best.selector]}, {MODELS.labels[best.model]}). "
+        f"The highest held-out AUC is {_described(best)}, and the lowest {_described(worst)}. "
         + (
             "The gap is larger than chance would give."
             if clear
             else "A gap this size may be chance, so no winner is shown."
         )
     )
+
+
+def _described(entrant: Entrant) -> str:
+    auc, selector = entrant.performance.held_out().value, SELECTORS.labels[entrant.selector]
+    return f"{auc:.2f}, for {MODELS.labels[entrant.model]} after {selector[0].lower()}{selector[1:]}"
 
 
 def _name(entrant: Entrant) -> str:

@@ -49,6 +49,7 @@ def view(result: ValidateResult) -> View:
             for model in models
         ),
         *_cross_tables(result),
+        *(_formula_table(model, result.settings.column) for model in models if model.formula),
         *_differences(result),
         *_subgroups(result),
         *_shift(result),
@@ -71,7 +72,7 @@ def verdict(model: Validated, on_own_patients: bool = False) -> Verdict:
     lead = "was not validated, only applied to its own patients" if on_own_patients else lead
     imprecise = min(appraisal.events, appraisal.patients - appraisal.events) < PRECISE_FROM
     return Verdict(
-        f"{model.name} {lead}: {ranking} (AUC {_bare(auc)}), and {risks} (calibration-in-the-large {_bare(level)}; "
+        f"On {appraisal.patients} patients, {model.name} {lead}: {ranking} (AUC {_bare(auc)}), and {risks} (calibration-in-the-large {_bare(level)}; "
         f"slope {_bare(slope)})"
         + (
             f"; with under {PRECISE_FROM} events or non-events, these figures are imprecise."
@@ -83,11 +84,12 @@ def verdict(model: Validated, on_own_patients: bool = False) -> Verdict:
 
 
 def recalibration_sentence(model: Validated) -> str:
-    before = (model.registered or model.frozen).calibration.brier
-    registers = " It also registers the new scanners." if model.registered else ""
+    before, after = model.frozen.calibration.brier, model.recalibrated_brier
+    also = "It also registers the new scanners." if model.registered else "The AUC stays the same."
+    advice = "" if after < before else " That is no gain, so keep the model as it is."
     return (
-        f"Recalibrating shifts and stretches the risks to fit these patients; the AUC stays the same.{registers} "
-        f"On held-out folds the Brier score (lower is better) goes from {before:.3f} to {model.recalibrated_brier:.3f}."
+        f"Recalibrating shifts and stretches the risks to fit these patients. {also} On held-out folds the Brier "
+        f"score (lower is better) goes from {before:.3f} to {after:.3f}.{advice}"
     )
 
 
@@ -143,8 +145,11 @@ def _figures_table(result: ValidateResult) -> Table:
     )
     if any(model.registered for model in result.models):
         caption += " Registering learns from these patients' features, never from their outcomes."
+    order = max(columns.values(), key=len).index.union(pd.DataFrame(columns).index, sort=False)
     return Table(
-        "Performance", pd.DataFrame(columns).rename_axis("Measure").reset_index().fillna(""), caption
+        "Performance",
+        pd.DataFrame(columns, index=order).rename_axis("Measure").reset_index().fillna(""),
+        caption,
     )
 
 
@@ -155,6 +160,23 @@ def _cross_tables(result: ValidateResult) -> list[Block]:
             rows.append([model.name, "At or above the cut-off", table.true_positive, table.false_positive])
             rows.append([model.name, "Below the cut-off", table.false_negative, table.true_negative])
     return [Table("Cross-table", wording.frame(["Model", "Risk", "Event", "No event"], rows))] if rows else []
+
+
+def _formula_table(model: Validated, columns: dict[str, str]) -> Table:
+    assert model.formula is not None
+    rows: list[list[object]] = [["Intercept", "", "", f"{model.formula.intercept:.10g}"]]
+    for term in model.formula.terms:
+        rescaled = "" if term.minimum is None else f"rescaled from {term.minimum:g} to {term.maximum:g}"
+        column = columns.get(term.variable, term.variable)
+        rows.append([term.variable, column, term.level or rescaled, f"{term.coefficient:.10g}"])
+    shift, slope = model.calibration
+    caption = (
+        ""
+        if (shift, slope) == (0, 1)
+        else f"Recalibrated: log-odds = {shift:.4g} + {slope:.4g} x this formula."
+    )
+    table = wording.frame(["Variable", "Column", "Level or rescaling", "Coefficient"], rows)
+    return Table(f"Formula: {model.name}", table, caption)
 
 
 def _differences(result: ValidateResult) -> list[Block]:

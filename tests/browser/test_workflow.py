@@ -7,6 +7,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from radiomics_core import api
+from radiomics_core.workspace.entries import RunEntry
 from tests.browser.dashboard import go_to, settle
 from tests.made_up import HOSTILE, hostile_cohort
 
@@ -103,7 +104,7 @@ def test_from_freezing_to_the_decision_curve_and_on_to_one_patient(server, new_p
         settle(page)
     # By R's coefficients, the log-odds are -1.713.
     expect(alert(page, "15.3%")).to_be_visible()
-    expect(page.get_by_text("Nomogram")).to_be_visible()
+    expect(page.get_by_text("Nomogram", exact=True)).to_be_visible()
 
 
 def test_report_opens_offline_and_saves_its_figures(page, new_page, tmp_path):
@@ -112,7 +113,7 @@ def test_report_opens_offline_and_saves_its_figures(page, new_page, tmp_path):
     press(page, "Add the model comparison")
     expect(alert(page, "Model comparison")).to_be_visible()
     open_tab(page, "Quality score")
-    before = int(alert(page, "of 36 points").inner_text().split()[3])
+    before = int(alert(page, "of 36 points").inner_text().split()[4])
     page.get_by_text("prospective and registered").click()
     expect(alert(page, f"{before + 7} of 36 points")).to_be_visible()
     page.reload()
@@ -151,3 +152,28 @@ def test_users_text_stays_text_on_every_page(server, new_page, tmp_path):
     report = new_page(download(page, "Download the report").rename(tmp_path / "report.html").as_uri())
     expect(report.locator(".legendtext").first).to_have_text(HOSTILE["link"])
     assert report.locator("body img, body a[href], a[*|href*='outside']").count() == 0
+
+
+def test_a_hurried_user_loses_no_click_no_cohort_and_is_shown_no_stale_run(page, server, new_page):
+    press(page, "Synthetic radiomics demo")
+    go_to(page, "LASSO")
+    page.get_by_role("spinbutton", name="Bootstrap samples").fill("3")
+    run(page, "Fit the LASSO")
+    assert [json.loads(run.settings)["bootstraps"] for run in server.workspace().entries(RunEntry)] == [3]
+
+    other_tab = new_page(server.url)
+    press(other_tab, "Synthetic clinical demo")
+    expect(other_tab.get_by_test_id("stSidebar")).to_contain_text("81 patients")
+    page.reload()
+    expect(alert(page, "The LASSO keeps")).to_be_visible()
+    expect(page.get_by_test_id("stSidebar")).to_contain_text("260 patients")
+
+    go_to(page, "Harmonisation")
+    page.get_by_role("combobox", name="Method").click()
+    page.get_by_role("option", name="No harmonisation").click()
+    expect(alert(page, "no correction is applied")).to_be_visible()
+    go_to(page, "Report")
+    expect(page.get_by_role("button", name="Add the LASSO")).to_be_visible()
+    expect(alert(page, "The LASSO keeps")).to_have_count(0)
+    page.go_back()
+    expect(page.get_by_role("heading", name="Harmonisation", level=1)).to_be_visible()

@@ -92,7 +92,7 @@ def test_valkemas_ticks_give_21_of_36():
         | dict.fromkeys(ticked.split(), rqs.YES)
         | {"validation": "It is a published signature"}
     )
-    assert rqs.view(answers).blocks[0].text == "The study scores 21 of 36 points (58%)."
+    assert rqs.view(answers).blocks[0].text == "As stated so far: 21 of 36 points (58%)."
 
 
 def test_checklists_are_prefilled_only_with_what_was_shown_and_the_user_has_the_last_word(report):

@@ -11,6 +11,7 @@ from scipy.special import expit, logit
 from radiomics_core import api
 from radiomics_core.cohort.cohort import External
 from radiomics_core.errors import InputError
+from radiomics_core.evaluation.baseline import compare_groups
 from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.models import MODELS
 from radiomics_core.pipeline.builder import Builder
@@ -279,3 +280,11 @@ def test_pooled_scanners_stay_known_to_the_frozen_model(development):
     names = [f"small{index % 3}" for index in range(12)]
     cohort = with_columns(development, scanner=pd.Categorical([*names, *development.scanners[12:]]))
     assert not np.isnan(risks(api.fit(cohort, pool_small_scanners=True, outer_folds=2).model, cohort)).any()
+
+
+def test_stored_summaries_are_exact_for_grades_and_missing_values(development, others):
+    grade = pd.Series(np.arange(120.0) % 4).mask(lambda grade: grade.index < 3)
+    model = api.fit(with_columns(development, age=grade), predictors="clinical", outer_folds=2).model
+    result = api.validate(model, with_columns(others, age=grade.clip(1)))
+    stored = next(row for row in result.characteristics if row.name == "age")
+    assert stored == compare_groups("age", grade, grade.clip(1))

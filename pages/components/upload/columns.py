@@ -47,6 +47,7 @@ def show_main_roles(editor: Editor, reading: Reading) -> None:
             positive,
             lambda chosen: editor.change(outcome=outcome, positive=chosen),
             options=levels,
+            select_all=False,
             disabled=not outcome,
             placeholder="Choose levels",
             help="The levels of the outcome that count as the event. All others count as no event.",
@@ -77,13 +78,25 @@ def show_main_roles(editor: Editor, reading: Reading) -> None:
         st.caption(plain(f"{guess}Event: {outcome} is {' or '.join(positive)}. No event: {others}."))
 
     def set_clinical(names: tuple[str, ...]) -> None:
-        dropped = dict.fromkeys(set(roles.clinical) - set(names), IGNORED)
+        # A feature that was made clinical by mistake becomes a feature again.
+        dropped = {
+            name: RADIOMIC if feature_family(name) and is_number(table[name]) else IGNORED
+            for name in set(roles.clinical) - set(names)
+        }
         editor.change(
             role=spec.role | dropped | {name: CLINICAL for name in names if name not in roles.clinical}
         )
 
     free = [*roles.clinical, *roles.ignored, *roles.radiomic]
-    editor.widget(st.multiselect, "clinical", roles.clinical, set_clinical, options=free, placeholder="None")
+    editor.widget(
+        st.multiselect,
+        "clinical",
+        roles.clinical,
+        set_clinical,
+        options=free,
+        placeholder="None",
+        select_all=False,
+    )
     fold = st.expander("Count only events up to a given time", key="upload.fold.time", on_change="rerun")
     if fold.open:
         times, limit = fold.columns([3, 1])

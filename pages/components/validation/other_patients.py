@@ -47,7 +47,9 @@ def choose_patients(models: Sequence[RiskModel], purpose: str, needs_outcome: bo
     if chosen != _FILE:
         session.remember(key, Source(cohort_id=chosen))
         return space.cohort(chosen)
-    if uploaded := st.file_uploader("Their table", accept_multiple_files=True, key=f"{key}.file.{uploads}"):
+    if uploaded := st.file_uploader(
+        "Their table", accept_multiple_files=True, max_upload_size=200, key=f"{key}.file.{uploads}"
+    ):
         files = [SourceFile(file.name, file.getvalue()) for file in uploaded]
         try:
             cohort, spec = read_for(models, files, CohortSpec(outcome=None if needs_outcome else NONE))

@@ -12,7 +12,7 @@ _COLUMNS = {
         "Variable", help="You match it to a column when you use the model."
     ),
     "level": st.column_config.TextColumn("Level (categories only)"),
-    "coefficient": st.column_config.NumberColumn("Coefficient", format="plain"),
+    "coefficient": st.column_config.NumberColumn("Coefficient", format="plain", width="medium"),
     "minimum": st.column_config.NumberColumn("Minimum (if rescaled)", format="plain"),
     "maximum": st.column_config.NumberColumn("Maximum (if rescaled)", format="plain"),
 }

@@ -69,7 +69,9 @@ def download_button(model: RiskModel, key: str) -> None:
 def choose_models(several: bool) -> list[RiskModel]:
     chooser, opener = st.columns([3, 1], vertical_alignment="bottom")
     with opener.popover("Open a model file", icon=":material/upload:", width="stretch"):
-        file = st.file_uploader("A model file from Radiomics Workbench", "json", key="models.file")
+        file = st.file_uploader(
+            "A model file from Radiomics Workbench", "json", key="models.file", max_upload_size=200
+        )
     if file and file.file_id != st.session_state.get("models.opened"):
         save(from_text(file.getvalue(), file.name))
         st.session_state["models.opened"] = file.file_id

@@ -66,4 +66,4 @@ def _offer_updates(result: ValidateResult, cohort: Cohort, key: str) -> None:
         else:
             files, spec = merged_sources(current, cohort, result.settings)
         session.open_cohort(load_cohort(files, spec), files, spec)
-        st.switch_page("pages/comparison.py")
+        st.switch_page("pages/upload.py")

@@ -27,6 +27,7 @@ class Nomogram(NamedTuple):
     scales: list[Scale]
     lowest: float
     per_point: float
+    categories: set[str]
 
 
 def contributions(model: RiskModel, patient: Mapping[str, Value], scanner: str) -> dict[str, float]:
@@ -58,7 +59,12 @@ def nomogram(model: RiskModel, scanner: str) -> Nomogram | None:
         for item, values, own in zip(model.inputs, ticks, effects, strict=True)
     ]
     typical = float(_log_odds(model, [{}], scanner)[0])
-    return Nomogram(scales, typical + sum(float(own.min()) for own in effects), per_point)
+    return Nomogram(
+        scales,
+        typical + sum(float(own.min()) for own in effects),
+        per_point,
+        {item.name for item in model.inputs if item.levels},
+    )
 
 
 def round_ticks(low: float, high: float) -> list[float]:

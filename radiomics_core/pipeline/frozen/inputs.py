@@ -8,6 +8,7 @@ import pandas as pd
 from radiomics_core.records import Record
 
 PERCENTILES = np.arange(0, 101, 5)
+FEW_VALUES = 12
 
 
 class Input(Record):
@@ -20,6 +21,8 @@ class Input(Record):
     other_levels_are_reference: bool = False
     # Of the development patients, where known.
     count: int = 0
+    missing: int = 0
+    value_counts: tuple[tuple[float, int], ...] = ()  # of a number with few values, such as a grade
     level_counts: tuple[int, ...] = ()
     percentiles: tuple[float, ...] = ()
     limits: tuple[float, float] | None = None
@@ -32,16 +35,26 @@ class Input(Record):
                 update={"level_counts": tuple(int(counts.get(level, 0)) for level in self.levels)}
             )
         percentiles = tuple(np.percentile(known, PERCENTILES).tolist())
-        limits = percentiles[0], percentiles[-1]
-        return self.model_copy(update={"count": len(known), "percentiles": percentiles, "limits": limits})
+        counts = known.value_counts().sort_index()
+        return self.model_copy(
+            update={
+                "count": len(known),
+                "missing": len(column) - len(known),
+                "value_counts": tuple(counts.items()) if len(counts) <= FEW_VALUES else (),
+                "percentiles": percentiles,
+                "limits": (percentiles[0], percentiles[-1]),
+            }
+        )
 
     def stand_ins(self) -> pd.Series:
-        """Values with the development patients' distribution: exact for a category, close for a number."""
+        """Values with the development patients' distribution: exact if there are few, or else close."""
         if self.levels is not None:
             return pd.Series(np.repeat(self.levels, self.level_counts or 0), dtype="str")
         if not self.percentiles:
             return pd.Series([], dtype=float)
-        return pd.Series(np.interp(np.linspace(0, 100, self.count), PERCENTILES, self.percentiles))
+        exact = [value for value, count in self.value_counts for _ in range(count)]
+        known = exact or np.interp(np.linspace(0, 100, self.count), PERCENTILES, self.percentiles)
+        return pd.Series([*known, *[np.nan] * self.missing])
 
     @property
     def typical(self) -> float | str:

@@ -70,7 +70,7 @@ def match(model: RiskModel, cohort: Cohort, settings: Matching) -> Matched:
             )
         else:
             _note(
-                matched.remarks, f"{item.name} is missing, and was filled in as in development", missing_value
+                matched.remarks, f"{item.name} is missing, and was handled as in development", missing_value
             )
     matched.values = pd.DataFrame(values, index=table.index)
     if model.inputs:

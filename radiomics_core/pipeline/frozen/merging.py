@@ -1,5 +1,7 @@
 """Two cohorts as one, to develop again on."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
@@ -36,7 +38,7 @@ def merged_sources(first: Cohort, second: Cohort, settings: Matching) -> tuple[l
         .same_patient
     )
 
-    scanner, event = roles.scanner or "scanner", str(outcome)
+    scanner, event = roles.scanner or "scanner", f"{outcome.column} ({' or '.join(outcome.positive)})"
     own_scanner = find_columns([scanner], second.table, settings.column).get(scanner, second.roles.scanner)
     marks = {
         roles.id: second.ids.mask(second.ids.isin(first.ids), second.ids + " (second cohort)"),
@@ -65,4 +67,4 @@ def merged_sources(first: Cohort, second: Cohort, settings: Matching) -> tuple[l
         radiomic=features,
         external={"Kept aside": "external"} if roles.external else {},
     )
-    return [SourceFile(f"{first.name} with {second.name}.csv", to_csv(table))], spec
+    return [SourceFile(f"{Path(first.name).stem} with {Path(second.name).stem}.csv", to_csv(table))], spec

@@ -43,3 +43,8 @@ for (const figure of document.querySelectorAll("figure")) {
     button.onclick = () => save(chart, figure.dataset.title, button.value);
   }
 }
+
+// Paper cannot be clicked, so all but the longest folded tables print open.
+addEventListener("beforeprint", () => {
+  for (const fold of document.querySelectorAll("details")) fold.open ||= fold.querySelectorAll("tr").length <= 60;
+});
