@@ -7,19 +7,26 @@ from contextlib import contextmanager
 from playwright.sync_api import Browser, Page, sync_playwright
 
 _TIME_NEXT_REDRAW = """() => {
-  window.redraw = new Promise((resolve) => {
+  window.redraw = new Promise((resolve, reject) => {
+    setTimeout(() => reject("no redraw"), 20000);
     const send = WebSocket.prototype.send, app = document.querySelector("[data-testid=stApp]");
-    let start;
     WebSocket.prototype.send = function (message) {
-      start ??= performance.now();
+      const start = performance.now();
+      let end, latest = 0;
       WebSocket.prototype.send = send;
       send.call(this, message);
+      const heard = () => {
+        const own = ++latest;
+        const settled = () => {
+          if (own !== latest) return;
+          end = performance.now();
+          setTimeout(() => own === latest && app.dataset.testScriptState === "notRunning" && finish(), 400);
+        };
+        requestAnimationFrame(() => requestIdleCallback(settled, { timeout: 2000 }));
+      };
+      const finish = () => (this.removeEventListener("message", heard), resolve(end - start));
+      this.addEventListener("message", heard);
     };
-    new MutationObserver((_, observer) => {
-      if (!start || app.dataset.testScriptState !== "notRunning") return;
-      observer.disconnect();
-      requestAnimationFrame(() => requestIdleCallback(() => resolve(performance.now() - start)));
-    }).observe(app, { attributeFilter: ["data-test-script-state"] });
   });
 }"""
 

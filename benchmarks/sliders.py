@@ -1,6 +1,6 @@
 """Redrawing after a threshold moves, against a bare Streamlit page that only shows the same, ready-made charts.
 
-A redraw lasts from the browser's message to the server until the script has ended and the browser is idle.
+A redraw lasts from the browser's message to the server until the last answer has come and the browser is idle.
 """
 
 import json
@@ -21,7 +21,7 @@ from radiomics_core.analyses.warm_up import warm_up
 from radiomics_core.views.blocks import Chart
 from tests.browser.dashboard import Dashboard, settle
 
-MOVES = 9
+MOVES = 7
 
 
 class Threshold(NamedTuple):

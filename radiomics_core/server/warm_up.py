@@ -1,5 +1,6 @@
 """Loads the compiled kernels in the background, and notices when they have to be compiled first."""
 
+import gc
 import logging
 import threading
 
@@ -25,6 +26,9 @@ class WarmUp(threading.Thread):
             self._run_every_kernel()
         except Exception:
             logging.getLogger(__name__).exception("Warming up failed")
+        # The libraries' objects live for good, and walking them would pause pages at every full collection.
+        gc.collect()
+        gc.freeze()
         if self._compiled:
             print("Compiling is done.", flush=True)
 

@@ -72,8 +72,8 @@ def verdict(model: Validated, on_own_patients: bool = False) -> Verdict:
     lead = "was not validated, only applied to its own patients" if on_own_patients else lead
     imprecise = min(appraisal.events, appraisal.patients - appraisal.events) < PRECISE_FROM
     return Verdict(
-        f"On {appraisal.patients} patients, {model.name} {lead}: {ranking} (AUC {_bare(auc)}), and {risks} (calibration-in-the-large {_bare(level)}; "
-        f"slope {_bare(slope)})"
+        f"On {appraisal.patients} patients, {model.name} {lead}: {ranking} (AUC {_bare(auc)}), and {risks} "
+        f"(calibration-in-the-large {_bare(level)}; slope {_bare(slope)})"
         + (
             f"; with under {PRECISE_FROM} events or non-events, these figures are imprecise."
             if imprecise
