@@ -30,9 +30,11 @@ def select(cohort: Cohort) -> None:
 def screen(cohort: Cohort) -> None:
     form = AnalysisForm("screen", cohort, [Screening])
     form.ask("min_auc", "max_correlation", per_row=2)
-    with st.expander("More settings"):
-        form.ask("screen_splits", "max_screened")
-        form.ask_filter_and_seed()
+    # Drawn only when open, which makes the sliders above quicker.
+    if (fold := st.expander("More settings", key=f"{form.key}.more", on_change="rerun")).open:
+        with fold:
+            form.ask("screen_splits", "max_screened")
+            form.ask_filter_and_seed()
     form.show(view_of(form.run_now()))
 
 

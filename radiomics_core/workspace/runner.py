@@ -29,7 +29,7 @@ RUNNING_PER_USER = 3
 UNFINISHED_PER_USER = 8
 UNFINISHED_IN_ALL = 100
 APOLOGY = "Sorry, this failed through a fault in the program. Your data and finished work are safe."
-_NICENESS = 5
+_NICENESS = 15
 _log = logging.getLogger(__name__)
 
 
