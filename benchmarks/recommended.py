@@ -1,6 +1,6 @@
 """`recommended` against radMLBench's best single pipeline: pooled 10-fold AUC and time, on one core.
 
-    python benchmarks/recommended.py FOLDER
+    python -m benchmarks.recommended FOLDER
 
 FOLDER holds radMLBench tables as *.csv.gz, with columns ID, Target and the features. Both pipelines get the
 same folds. The peer takes minutes for each repeat, so by default it runs only the first of ours.

@@ -1,4 +1,4 @@
-"""Each feature at its defaults through the Python API, the command line and the page, on real tables."""
+"""Each feature through the Python API, the command line and the page, on real tables."""
 
 import subprocess
 import tempfile
@@ -12,13 +12,16 @@ from playwright.sync_api import Browser
 from benchmarks.browsing import chromium
 from benchmarks.common import COMMAND, DATA, duration, print_table, timed
 from radiomics_core import api
+from radiomics_core.analyses.settings import SelectSettings
 from radiomics_core.analyses.warm_up import warm_up
 from tests.browser.dashboard import Dashboard, go_to, settle
 
 TABLES = {
-    "77 x 1,015": DATA / "benchmark/WORC-CRLM.csv.gz",
-    "469 x 101": DATA / "cohorts/head_neck_opc_hn1_ct.csv",
+    "91 x 242": DATA / "benchmark/Ramella2018.csv.gz",
+    "245 x 1,015": DATA / "benchmark/WORC-GIST.csv.gz",
 }
+# The published 100 generations would take most of this benchmark's time.
+SETTINGS = {"select": {"generations": 10}}
 # The page, and the button that starts it.
 FEATURES = {
     "harmonise": ("Harmonisation", None),
@@ -33,14 +36,17 @@ FEATURES = {
 def rows(browser: Browser, folder: Path, size: str, file: Path) -> Iterator[list[str]]:
     cohort = api.load(file)
     with Dashboard(folder) as server:
-        server.open_cohort(cohort)
+        server.workspace().remember(
+            server.open_cohort(cohort), "select", SelectSettings(**SETTINGS["select"])
+        )
         page = browser.new_page(viewport={"width": 1366, "height": 900})
         page.set_default_timeout(900_000)
         page.goto(server.url)
         settle(page)
         for name, (title, button) in FEATURES.items():
-            in_python, _ = timed(partial(getattr(api, name), cohort))
+            in_python, _ = timed(partial(getattr(api, name), cohort, **SETTINGS.get(name, {})))
             arguments = [COMMAND, name, file, "--json", *["--out", folder / "model.json"] * (name == "fit")]
+            arguments += [f"--{option}={value}" for option, value in SETTINGS.get(name, {}).items()]
             as_command, _ = timed(partial(subprocess.run, arguments, capture_output=True, check=True))
             go_to(page, title if button else "My work")
             start = time.perf_counter()

@@ -88,8 +88,9 @@ def rows(page: Page, ours: Dashboard, bare: Dashboard) -> Iterator[list[str]]:
         busy = typical_redraw(
             page, f"{ours.url}/{threshold.path}", threshold.label, "ArrowLeft", threshold.folded
         )
-        ratios = (f"{duration(seconds)} ({seconds / plain[name]:.1f}x)" for seconds in (idle[name], busy))
-        yield [threshold.label, duration(plain[name]), *ratios]
+        plain_busy = typical_redraw(page, f"{bare.url}/?name={name}", "Threshold")
+        pairs = (plain[name], idle[name]), (plain_busy, busy)
+        yield [threshold.label, *(f"{duration(b)} against {duration(a)} ({b / a:.1f}x)" for a, b in pairs)]
     page.goto(f"{ours.url}/selection")
     page.get_by_role("button", name="Cancel").wait_for()  # the search was still going
 
@@ -104,5 +105,6 @@ if __name__ == "__main__":
             ours.workspace().remember(ours.open_cohort(demo_250_by_100()), "select", long_search)
             page = browser.new_page(viewport={"width": 1366, "height": 900})
             print_table(
-                ["Threshold", "Bare page", "Ours", "Ours, while a search runs"], rows(page, ours, bare)
+                ["Threshold", "Ours against the bare page", "Both while a search runs"],
+                rows(page, ours, bare),
             )

@@ -34,6 +34,17 @@ class AnalysisForm:
         groups: list[type[Settings]] = [Harmonising, Filtering, Seeded, *sharing]
         for group in groups:
             self.share(group)
+        self._forget_what_the_cohort_lacks()
+
+    def _forget_what_the_cohort_lacks(self) -> None:
+        """Column roles may have changed on the Upload page since the settings were made."""
+        settings, roles = self.settings, self.cohort.roles
+        reference = settings.reference_scanner
+        self.set(
+            exempt=tuple(name for name in settings.exempt if name in roles.radiomic),
+            covariates=tuple(name for name in settings.covariates if name in roles.clinical),
+            reference_scanner=reference if reference and reference in set(self.cohort.scanners) else None,
+        )
 
     def share(self, group: type[Settings]) -> None:
         if isinstance(self.settings, group):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from radiomics_core.analyses import ANALYSES, settings
+from radiomics_core.analyses.analysis import LONG_RUN_SECONDS, Analysis
 from radiomics_core.cli.framework import Files, command
 from radiomics_core.cli.output import Running, check_writable, print_notes, print_result, progress_bar
 from radiomics_core.cohort.spec import CohortSpec
@@ -24,7 +25,22 @@ def analyse(name: str, files: list[Path], spec: CohortSpec, chosen: Settings, ru
 def analyse_cohort(name: str, cohort: "Cohort", chosen: Settings, running: Running) -> Any:
     print_notes(cohort.notes)
     with progress_bar(running) as progress:
+        _warn_if_long(ANALYSES[name], cohort, chosen, progress.workers)
         return ANALYSES[name].run(cohort, chosen, progress)
+
+
+def _warn_if_long(analysis: Analysis, cohort: "Cohort", chosen: Settings, workers: int) -> None:
+    seconds = analysis.estimate_seconds(cohort, chosen, workers)
+    if seconds <= LONG_RUN_SECONDS:
+        return
+    smaller = analysis.smaller(chosen, LONG_RUN_SECONDS / 2 / seconds)
+    options = [
+        f"--{name.replace('_', '-')} {value}"
+        for name, value in smaller
+        if value and value != getattr(chosen, name)
+    ]
+    offer = f" For a smaller run, stop it with Ctrl-C and use {' '.join(options)}." * bool(options)
+    print_notes([f"On this computer the run takes about {seconds / 60:.0f} minutes.{offer}"])
 
 
 @command(flags={"harmonisation": "--method"})

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from rich.console import Console
 
+from radiomics_core.compiling import COMPILING, when_compiling
 from radiomics_core.errors import InputError
 from radiomics_core.progress import Progress
 from radiomics_core.settings import Seeded, setting
@@ -53,7 +54,8 @@ def progress_bar(running: Running) -> Iterator[Progress]:
 
         threading.Thread(target=follow, daemon=True).start()
         try:
-            yield progress
+            with when_compiling(lambda: print_notes([COMPILING])):
+                yield progress
         finally:
             finished.set()
 

@@ -57,7 +57,8 @@ def _preparation(settings: Preparation, population: Any) -> str:
         f"Of {population.features} radiomic features, those that were missing in over {settings.max_missing:.0%} of "
         f"patients{varied * settings.variation_filter} were set aside."
     )
-    return f"{text} The others were {_harmonisation(settings, population)} A missing feature took the median. {clinical}"
+    text += f" The others were {_harmonisation(settings, population)}"
+    return f"{text} A missing feature took the median. {clinical}"
 
 
 def _harmonisation(settings: Any, population: Any) -> str:

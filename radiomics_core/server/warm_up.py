@@ -4,9 +4,8 @@ import gc
 import logging
 import threading
 
-COMPILING = (
-    "Compiling the fast routines. This happens once after installing; until it is done, results are slower."
-)
+from radiomics_core.compiling import COMPILING, when_compiling
+
 _SECONDS_LEFT_TO_THE_FIRST_PAGE = 5
 
 
@@ -33,22 +32,11 @@ class WarmUp(threading.Thread):
             print("Compiling is done.", flush=True)
 
     def _run_every_kernel(self) -> None:
-        from numba.core import event
-
         from radiomics_core.analyses.warm_up import warm_up
 
-        outer = self
+        def announce() -> None:
+            self._compiled = True
+            print(COMPILING, flush=True)
 
-        class Notice(event.Listener):
-            """Numba sends this event only for a kernel that is not in its cache."""
-
-            def on_start(self, _: event.Event) -> None:
-                if not outer._compiled:
-                    outer._compiled = True
-                    print(COMPILING, flush=True)
-
-            def on_end(self, _: event.Event) -> None:
-                pass
-
-        with event.install_listener("numba:compile", Notice()):
+        with when_compiling(announce):
             warm_up()

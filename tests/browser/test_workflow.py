@@ -67,7 +67,7 @@ def test_five_pages_on_a_real_cohort_with_a_reload_during_the_search(page, serve
     expect(second_tab.get_by_role("button", name="Cancel")).to_be_visible()
     second_tab.close()
     expect(alert(page, "On held-out patients")).to_be_visible()
-    expect(page.get_by_role("button", name="Share")).to_be_visible()
+    expect(page.get_by_role("button", name="Share")).to_be_visible(timeout=600_000)  # after the chance band
     assert trace_length(page) == 101
     expect(page.get_by_text("40,100")).to_be_visible()
 
