@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from benchmarks.common import print_ratios
 from radiomics_core.arrays import Bools, Floats
 from radiomics_core.evaluation.splits import bootstrap_rows, random_stream
 from radiomics_core.models.design import Design
@@ -70,13 +71,11 @@ def _glmnet(**inputs: Any) -> tuple[float, Floats]:
             np.savetxt(Path(folder, f"{name}.txt"), table, fmt="%.17g")
         seconds = subprocess.check_output(
             ["Rscript", Path(__file__).with_suffix(".R"), folder],
+            stderr=subprocess.DEVNULL,  # glmnet warns about the far end of the path
             env=os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
         )
         return float(seconds), np.loadtxt(Path(folder, "answers.txt"), ndmin=2)
 
 
 if __name__ == "__main__":
-    for row in measure():
-        ours, peer = row["ours_seconds"], row["peer_seconds"]
-        print(f"{row['work']}, {row['size']}: {ours:.2f} s; {row['peer']}: {peer:.1f} s; {peer / ours:.0f}x")
-        print(row["agreement"])
+    print_ratios(measure())

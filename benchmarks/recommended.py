@@ -21,6 +21,7 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from threadpoolctl import threadpool_limits
 
+from radiomics_core import api
 from radiomics_core.arrays import Bools, Floats
 from radiomics_core.models.design import Design
 from radiomics_core.models.recommended import Recommended
@@ -51,6 +52,14 @@ def pooled_auc(pipeline: Pipeline, values: Floats, events: Bools, seed: int) -> 
     return roc_auc_score(events, scores), time.process_time() - start
 
 
+def through_the_product(path: Path, seed: int) -> float:
+    """As `compare --models recommended --folds 10` gives it: with the file reader, filter and standardisation."""
+    result = api.compare(
+        api.load(path), models="recommended", predictors="radiomic", folds=10, seed=seed, workers=1
+    )
+    return result.summary()["models"][0]["pooled_auc"]
+
+
 def compare(path: Path, repeats: int, peer_repeats: int) -> dict[str, float]:
     table = pd.read_csv(path)
     values, events = table.drop(columns=["ID", "Target"]).to_numpy(float), table.Target.to_numpy() == 1
@@ -60,6 +69,7 @@ def compare(path: Path, repeats: int, peer_repeats: int) -> dict[str, float]:
     return {
         f"ours, {repeats} repeats": our_runs[:, 0].mean(),
         "ours, peer's folds": our_runs[:peer_repeats, 0].mean(),
+        "ours, as a command": np.mean([through_the_product(path, seed) for seed in range(min(repeats, 5))]),
         "peer": peer_runs[:, 0].mean(),
         "our seconds": our_runs[:, 1].mean(),
         "peer's seconds": peer_runs[:, 1].mean(),

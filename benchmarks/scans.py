@@ -1,6 +1,5 @@
 """Feature extraction against a plain loop over MIRP, on six real PET scans. Both include their start-up."""
 
-import json
 import logging
 import re
 import tempfile
@@ -8,6 +7,7 @@ import time
 import warnings
 from pathlib import Path
 
+from benchmarks.common import print_ratios
 from radiomics_core.progress import Progress
 from radiomics_core.scans.extraction import extract
 from radiomics_core.scans.pairing import find_scans, pair_up
@@ -89,4 +89,4 @@ def measure() -> list[dict]:
 
 
 if __name__ == "__main__":
-    print(json.dumps(measure(), indent=2))
+    print_ratios(measure())

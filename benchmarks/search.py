@@ -17,6 +17,7 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
+from benchmarks.common import print_ratios
 from radiomics_core.arrays import Bools, Floats
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.cohort.demo import clinical_demo, radiomic_demo
@@ -119,9 +120,4 @@ def _compare(
 
 
 if __name__ == "__main__":
-    for row in measure():
-        ours, peer = row["ours_seconds"], row["peer_seconds"]
-        print(
-            f"{row['work']}, {row['size']}: {1e3 * ours:.3f} ms against {1e3 * peer:.1f} ms, {peer / ours:.0f}x"
-        )
-        print(f"    {row['agreement']}")
+    print_ratios(measure())
