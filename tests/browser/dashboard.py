@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from radiomics_core.workspace.store import Store
@@ -93,3 +94,19 @@ def download(page, name):
     with page.expect_download() as started:
         button(page, name).click()
     return started.value
+
+
+def pick(page, combobox, option):
+    """A list closes when the page scrolls, and a click may scroll, so it is opened again if need be."""
+    for attempts_left in reversed(range(5)):
+        combobox.scroll_into_view_if_needed()
+        page.wait_for_timeout(300)
+        combobox.click()
+        combobox.fill(option)
+        try:
+            page.get_by_role("option", name=option).first.click(timeout=5000)
+            return
+        except PlaywrightTimeout:
+            if not attempts_left:
+                raise
+            combobox.blur()

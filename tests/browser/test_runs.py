@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from radiomics_core.analyses import ANALYSES
 from radiomics_core.cohort.demo import radiomic_demo
 from radiomics_core.workspace.entries import RunEntry
-from tests.browser.dashboard import button, go_to
+from tests.browser.dashboard import button, go_to, pick
 
 pytestmark = pytest.mark.browser
 
@@ -40,8 +40,7 @@ def test_a_long_run_warns_first_and_outlasts_reloads_other_settings_and_a_killed
     go_to(page, "Feature selection")
     is_running(page)
 
-    page.get_by_role("combobox", name="Model").click()
-    page.get_by_role("option", name="Logistic").first.click()
+    pick(page, page.get_by_role("combobox", name="Model"), "Logistic")
     expect(page.get_by_text("A run with other settings is still going")).to_be_visible()
     expect(page.locator(".js-plotly-plot")).to_have_count(0)
     button(page, "Go back to it").click()

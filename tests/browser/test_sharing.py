@@ -9,7 +9,7 @@ from radiomics_core.cohort.demo import radiomic_demo
 from radiomics_core.workspace.entries import CohortEntry, RunEntry
 from radiomics_core.workspace.runner import Runner
 from radiomics_core.workspace.store import FILES
-from tests.browser.dashboard import button, download, go_to, settle
+from tests.browser.dashboard import button, download, go_to, pick, settle
 from tests.workspace.waiting import ended
 
 pytestmark = pytest.mark.browser
@@ -55,8 +55,7 @@ def test_a_link_is_frozen_outlasts_a_restart_and_can_be_revoked(server, new_page
     assert download(colleague, "Save as SVG").suggested_filename.endswith(".svg")
 
     page.keyboard.press("Escape")
-    page.get_by_role("combobox", name="Method").click()
-    page.get_by_role("option", name="ComBat").first.click()
+    pick(page, page.get_by_role("combobox", name="Method"), "ComBat")
     settle(page)
     assert create_link(page) != link
     server.kill()

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.dashboard import go_to, settle
+from tests.browser.dashboard import go_to, pick, settle
 
 pytestmark = pytest.mark.browser
 
@@ -24,9 +24,7 @@ def choose(page, label, option):
     settle(page)
     widgets = page.locator('[data-testid="stSelectbox"], [data-testid="stMultiSelect"]')
     box = widgets.filter(has=page.get_by_test_id("stWidgetLabel").get_by_text(label, exact=True)).first
-    box.get_by_role("combobox").click()
-    box.get_by_role("combobox").fill(option)
-    page.get_by_role("option", name=option).first.click()
+    pick(page, box.get_by_role("combobox"), option)
     if box.get_attribute("data-testid") == "stMultiSelect":
         page.locator("h1").click(force=True)
     settle(page)

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from radiomics_core import api
 from radiomics_core.workspace.entries import RunEntry
-from tests.browser.dashboard import go_to, settle
+from tests.browser.dashboard import go_to, pick, settle
 from tests.made_up import HOSTILE, hostile_cohort
 
 
@@ -85,8 +85,7 @@ def test_from_freezing_to_the_decision_curve_and_on_to_one_patient(server, new_p
     roles = {"outcome": "death_3y", "clinical": "age", "radiomic": features, "volume": "none"}
     server.open_cohort(api.load(file, external={"split": "external"}, **roles))
     page = new_page(f"{server.url}/validation")
-    page.get_by_role("combobox", name="Selection").click()
-    page.get_by_role("option", name="No selection").click()
+    pick(page, page.get_by_role("combobox", name="Selection"), "No selection")
     settle(page)
     run(page, "Fit the model")
     press(page, "Freeze the model")
@@ -169,8 +168,7 @@ def test_a_hurried_user_loses_no_click_no_cohort_and_is_shown_no_stale_run(page,
     expect(page.get_by_test_id("stSidebar")).to_contain_text("260 patients")
 
     go_to(page, "Harmonisation")
-    page.get_by_role("combobox", name="Method").click()
-    page.get_by_role("option", name="No harmonisation").click()
+    pick(page, page.get_by_role("combobox", name="Method"), "No harmonisation")
     expect(alert(page, "no correction is applied")).to_be_visible()
     go_to(page, "Report")
     expect(page.get_by_role("button", name="Add the LASSO")).to_be_visible()
