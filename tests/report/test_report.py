@@ -104,3 +104,14 @@ def test_checklists_are_prefilled_only_with_what_was_shown_and_the_user_has_the_
     answered = replace(validated, answers=Answers(rqs={"prospective": rqs.YES}, stard={"30": "No funding."}))
     assert "No funding." in answered.html()
     assert rqs.score(answered.prefilled.rqs | answered.answers.rqs) == rqs.score(validated.prefilled.rqs) + 7
+
+
+def test_a_validated_formula_is_stated_with_its_columns():
+    model = api.formula("Paper", -1.5, [{"variable": "Years", "coefficient": 0.02}], 0.4)
+    result = api.validate([model, model], make_cohort(), column={"Years": "age"})
+    tables = {block.title: block.frame for block in api.view_of(result).blocks if isinstance(block, Table)}
+    assert tables["Formula: Paper 1"].to_numpy().tolist() == [
+        ["Intercept", "", "", "-1.5"],
+        ["Years", "age", "", "0.02"],
+    ]
+    assert "compared by DeLong" in Report([result]).html()
