@@ -39,9 +39,11 @@ def alert(page, text):
 
 
 def trace_length(page):
-    chart = page.get_by_test_id("stPlotlyChart").first.locator(".js-plotly-plot")
-    expect(chart).to_contain_text("Best (optimistic)")
-    return chart.evaluate("chart => chart._fullData.find(trace => trace.name.startsWith('Best (')).y.length")
+    """Found and read in one step, because the live chart is replaced twice a second."""
+    traces = "document.querySelector('.js-plotly-plot')?._fullData"
+    return page.wait_for_function(
+        f"() => {traces}?.find(t => t.name == 'Best (optimistic)')?.y.length"
+    ).json_value()
 
 
 def test_five_pages_on_a_real_cohort_with_a_reload_during_the_search(page, server, new_page, shared):
