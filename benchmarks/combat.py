@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.common import SIX_CENTRES, print_ratios, timed
 from radiomics_core import api
 from radiomics_core.harmonise.combat import NonParametricComBat
-from radiomics_core.harmonise.harmoniser import Scans
+from radiomics_core.harmonise.harmoniser import FeatureMatrix
 from radiomics_core.pipeline.patients import Patients
 
 _SVA = """
@@ -27,10 +27,12 @@ def measure() -> list[dict[str, Any]]:
     patients = Patients.of(api.load(SIX_CENTRES))
     patients = patients.take(np.isnan(patients.radiomic).mean(1) < 0.5)
     values = np.ascontiguousarray(patients.radiomic[:, ~np.isnan(patients.radiomic).any(0)])
-    scans = Scans(values, patients.scanner, patients.scanners, np.empty((len(values), 0)), patients.patient)
+    matrix = FeatureMatrix(
+        values, patients.scanner, patients.scanners, np.empty((len(values), 0)), patients.patient
+    )
     with threadpool_limits(1):
-        NonParametricComBat().fit(scans)
-        seconds, ours = timed(lambda: NonParametricComBat().fit(scans).transform(scans))
+        NonParametricComBat().fit(matrix)
+        seconds, ours = timed(lambda: NonParametricComBat().fit(matrix).transform(matrix))
     with tempfile.TemporaryDirectory() as folder:
         np.savetxt(Path(folder, "values.txt"), values, fmt="%.17g")
         np.savetxt(Path(folder, "scanner.txt"), patients.scanner, fmt="%d")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.cohort.demo import radiomic_demo
+from radiomics_core.reading.demo import radiomic_demo
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 SIX_CENTRES = DATA / "cohorts" / "nsclc_six_centres_ct.csv.gz"

@@ -20,8 +20,8 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.common import demo_250_by_100, print_ratios, timed
 from radiomics_core import api
-from radiomics_core.arrays import Bools, Floats, Ints
-from radiomics_core.pipeline.builder import Builder, Prepared
+from radiomics_core.base.arrays import Bools, Floats, Ints
+from radiomics_core.pipeline.builder import Builder, CandidateSets
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.recipe import MODEL_PREDICTORS, Recipe
 from radiomics_core.pipeline.resampling import Split, repeated_splits
@@ -53,7 +53,7 @@ class PrepareAndScreen(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, rows: Ints) -> Floats:
-        design = Prepared(self.preparer_, self.patients.take(rows)).candidates(self.recipe.predictors)
+        design = CandidateSets(self.preparer_, self.patients.take(rows)).candidates(self.recipe.predictors)
         return self.selector_.transform(design).values
 
 

@@ -15,7 +15,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import print_ratios
-from radiomics_core.arrays import Bools, Floats
+from radiomics_core.base.arrays import Bools, Floats
 from radiomics_core.evaluation.splits import bootstrap_rows, random_stream
 from radiomics_core.models.design import Design
 from radiomics_core.models.lasso import FOLDS, Lasso

@@ -7,8 +7,8 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from radiomics_core.cohort.load import load_cohort
 from radiomics_core.cohort.spec import SourceFile
+from radiomics_core.reading.load import load_cohort
 
 FORMS = {
     "tidy": {},

@@ -22,7 +22,7 @@ from sklearn.pipeline import make_pipeline
 from threadpoolctl import threadpool_limits
 
 from radiomics_core import api
-from radiomics_core.arrays import Bools, Floats
+from radiomics_core.base.arrays import Bools, Floats
 from radiomics_core.models.design import Design
 from radiomics_core.models.recommended import Recommended
 

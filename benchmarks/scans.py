@@ -8,7 +8,7 @@ import warnings
 from pathlib import Path
 
 from benchmarks.common import print_ratios
-from radiomics_core.progress import Progress
+from radiomics_core.running.progress import Progress
 from radiomics_core.scans.extraction import extract
 from radiomics_core.scans.pairing import find_scans, pair_up
 from radiomics_core.scans.settings import ExtractionSettings

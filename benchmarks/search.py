@@ -18,12 +18,12 @@ from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import print_ratios
-from radiomics_core.arrays import Bools, Floats
+from radiomics_core.base.arrays import Bools, Floats
 from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.cohort.demo import clinical_demo, radiomic_demo
 from radiomics_core.evaluation.splits import random_stream
 from radiomics_core.models import MODELS
 from radiomics_core.models.design import Design
+from radiomics_core.reading.demo import clinical_demo, radiomic_demo
 
 INDIVIDUALS = 60
 # One pass of ours is too short to time well.

@@ -20,8 +20,8 @@ from websockets.asyncio.client import connect
 
 from radiomics_core.analyses import ANALYSES
 from radiomics_core.analyses.warm_up import warm_up
-from radiomics_core.cohort.demo import radiomic_demo
 from radiomics_core.cohort.spec import SourceFile
+from radiomics_core.reading.demo import radiomic_demo
 from radiomics_core.server.access import KeyAccess
 from radiomics_core.workspace.workspace import Workspace
 from tests.browser.dashboard import Dashboard

@@ -4,9 +4,9 @@ import streamlit as st
 
 from pages.components import session
 from pages.components.analysis_form import AnalysisForm, next_step
+from radiomics_core.base.tables import to_csv
 from radiomics_core.cohort.families import is_shape_feature
 from radiomics_core.harmonise import HARMONISERS
-from radiomics_core.tables import to_csv
 from radiomics_core.views.harmonise import most_affected, view
 
 cohort = session.require_cohort(outcome=False)

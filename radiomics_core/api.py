@@ -24,12 +24,9 @@ from radiomics_core.analyses.result import Result
 from radiomics_core.analyses.screen import ScreenResult
 from radiomics_core.analyses.select import SelectResult
 from radiomics_core.analyses.selectors import SelectorsResult
+from radiomics_core.base.errors import InputError as InputError
 from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.cohort.demo import clinical_demo as clinical_demo
-from radiomics_core.cohort.demo import radiomic_demo as radiomic_demo
-from radiomics_core.cohort.load import load_cohort
 from radiomics_core.cohort.spec import CohortSpec
-from radiomics_core.errors import InputError as InputError
 from radiomics_core.pipeline.frozen.file import from_text, to_text
 from radiomics_core.pipeline.frozen.formula import Formula
 from radiomics_core.pipeline.frozen.merging import merged_sources
@@ -37,7 +34,10 @@ from radiomics_core.pipeline.frozen.model import RiskModel
 from radiomics_core.pipeline.frozen.reading import read_for
 from radiomics_core.pipeline.frozen.updating import register_scanners
 from radiomics_core.pipeline.recipe import Matching
-from radiomics_core.progress import Progress
+from radiomics_core.reading.demo import clinical_demo as clinical_demo
+from radiomics_core.reading.demo import radiomic_demo as radiomic_demo
+from radiomics_core.reading.load import load_cohort
+from radiomics_core.running.progress import Progress
 from radiomics_core.views import view_of as view_of
 
 if TYPE_CHECKING:

@@ -13,13 +13,13 @@ from pages.components.runs import background_result, form_key
 from pages.components.share import share_button
 from pages.components.text import plain
 from radiomics_core.analyses import ANALYSES
+from radiomics_core.base.settings import Seeded, Settings
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.models import MODELS
 from radiomics_core.pipeline.predictors import equivalent_sets
 from radiomics_core.pipeline.recipe import PREDICTORS, Filtering, Harmonising
 from radiomics_core.selection import SELECTORS
-from radiomics_core.settings import Seeded, Settings
 from radiomics_core.views.blocks import View
 
 

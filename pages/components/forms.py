@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from radiomics_core.settings import Settings
+from radiomics_core.base.settings import Settings
 
 Chosen = TypeVar("Chosen", bound=Settings)
 Options = Sequence[str] | Mapping[str, str]

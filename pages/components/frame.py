@@ -5,8 +5,8 @@ import streamlit as st
 from pages.components import session
 from pages.components.server import server
 from pages.components.text import plain
-from radiomics_core.compiling import COMPILING
-from radiomics_core.errors import InputError
+from radiomics_core.base.errors import InputError
+from radiomics_core.running.compiling import COMPILING
 from radiomics_core.workspace.entries import CohortEntry
 from radiomics_core.workspace.runner import APOLOGY
 

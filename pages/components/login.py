@@ -14,7 +14,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.web.server.starlette import starlette_websocket
 from streamlit.web.server.starlette.starlette_server_config import USER_COOKIE_NAME
 
-from radiomics_core.errors import InputError
+from radiomics_core.base.errors import InputError
 from radiomics_core.server.access import Access, User
 from radiomics_core.server.notices import notice
 from radiomics_core.workspace.entries import fingerprint

@@ -9,8 +9,8 @@ import pandas as pd
 import streamlit as st
 
 from pages.components.text import plain
+from radiomics_core.base.tables import as_text, to_csv
 from radiomics_core.figures.style import CHART_CONFIG
-from radiomics_core.tables import as_text, to_csv
 from radiomics_core.views.blocks import Block, Chart, Facts, Heading, Notes, Paragraph, Table, Verdict, View
 
 _ALERTS = {"good": st.success, "neutral": st.info, "caution": st.warning}

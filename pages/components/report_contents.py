@@ -10,7 +10,7 @@ from pages.components.analysis_form import AnalysisForm
 from pages.components.runs import background_result
 from radiomics_core.analyses import ANALYSES
 from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.pipeline.recipe import Preparation
+from radiomics_core.pipeline.recipe import PreparationSettings
 from radiomics_core.scans.settings import ExtractionSettings
 from radiomics_core.selection.settings import Screening
 from radiomics_core.workspace.describe import when
@@ -28,7 +28,9 @@ def choose_results(cohort: Cohort) -> tuple[list[Any], list[Any]]:
         if run.cohort_id == session.current_cohort_id() and run.status == "finished"
         if run.analysis and (run.digest == cohort.digest or run.kind == "validate")
     ]
-    preparation = AnalysisForm("lasso", cohort).settings.part(Preparation).model_dump(mode="json").items()
+    preparation = (
+        AnalysisForm("lasso", cohort).settings.part(PreparationSettings).model_dump(mode="json").items()
+    )
     current = [
         run for run in runs if run.kind == "validate" or preparation <= json.loads(run.settings).items()
     ]

@@ -12,7 +12,7 @@ from pages.components.server import server
 from pages.components.share import share_button
 from pages.components.text import plain
 from radiomics_core.analyses.analysis import LONG_RUN_SECONDS, Analysis
-from radiomics_core.settings import Settings
+from radiomics_core.base.settings import Settings
 from radiomics_core.views import view_of
 from radiomics_core.workspace.describe import changed_settings, duration, progress_text
 from radiomics_core.workspace.entries import Request, RunEntry

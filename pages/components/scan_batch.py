@@ -14,8 +14,8 @@ from pages.components.runs import background_job
 from pages.components.scan_result import show_extraction, show_so_far
 from pages.components.server import server
 from pages.components.text import plain
+from radiomics_core.base.errors import InputError
 from radiomics_core.cohort.spec import SourceFile
-from radiomics_core.errors import InputError
 from radiomics_core.scans.archive import LIMITS
 from radiomics_core.scans.batch import Batch
 from radiomics_core.scans.glucose import read_glucose

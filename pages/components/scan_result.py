@@ -5,10 +5,10 @@ import streamlit as st
 from pages.components import session
 from pages.components.forms import settings_form
 from pages.components.render import download_table, show
+from radiomics_core.base.tables import to_csv
 from radiomics_core.cohort.spec import CohortSpec, SourceFile
 from radiomics_core.scans.result import ID, Extraction
 from radiomics_core.scans.settings import Stability
-from radiomics_core.tables import to_csv
 from radiomics_core.views import extract as views
 from radiomics_core.views.blocks import View
 
@@ -54,7 +54,7 @@ def _show_contours(result: Extraction, key: str) -> None:
 
 
 def _open_as_cohort(result: Extraction, min_icc: float) -> None:
-    from radiomics_core.cohort.load import load_cohort
+    from radiomics_core.reading.load import load_cohort
 
     files, spec = [SourceFile(_FILE_NAME, to_csv(result.table(min_icc)))], CohortSpec(id=ID)
     session.open_cohort(load_cohort(files, spec), files, spec)

@@ -8,9 +8,9 @@ from pages.components import session
 from pages.components.forms import settings_form
 from pages.components.render import show
 from pages.components.text import plain
+from radiomics_core.base.errors import InputError
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.cohort.spec import SourceFile
-from radiomics_core.errors import InputError
 from radiomics_core.scans.robustness import compare_readings
 from radiomics_core.scans.settings import Stability
 from radiomics_core.views.blocks import View
@@ -52,7 +52,7 @@ def compare_with_second_reading() -> None:
 
 
 def _ignore(cohort: Cohort, features: list[str]) -> None:
-    from radiomics_core.cohort.load import load_cohort
+    from radiomics_core.reading.load import load_cohort
 
     if sources := session.current_sources():
         files, spec = sources

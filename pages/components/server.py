@@ -12,7 +12,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from pages.components.login import OidcAccess, OwnFilesOnly
-from radiomics_core.errors import InputError
+from radiomics_core.base.errors import InputError
 from radiomics_core.server.access import Access, KeyAccess
 from radiomics_core.server.gate import Gate
 from radiomics_core.server.imports import import_one_at_a_time

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NoReturn, TypeVar
 import streamlit as st
 
 from pages.components.server import server
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.settings import Settings
 from radiomics_core.cohort.spec import CohortSpec, SourceFile
-from radiomics_core.errors import InputError
 from radiomics_core.server.access import User
-from radiomics_core.settings import Settings
 from radiomics_core.workspace.entries import CohortEntry
 from radiomics_core.workspace.store import DiskFull
 from radiomics_core.workspace.workspace import Workspace

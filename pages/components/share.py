@@ -8,9 +8,9 @@ import streamlit as st
 from pages.components import session
 from pages.components.render import file_name
 from pages.components.server import server
+from radiomics_core.base.settings import Settings
 from radiomics_core.server.gate import LINK_PATH
 from radiomics_core.server.settings import is_loopback
-from radiomics_core.settings import Settings
 from radiomics_core.views.blocks import View
 from radiomics_core.workspace.describe import settings_table
 

@@ -5,9 +5,9 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from radiomics_core.blas import one_blas_thread
-from radiomics_core.progress import Progress
-from radiomics_core.settings import Settings
+from radiomics_core.base.settings import Settings
+from radiomics_core.running.blas import one_blas_thread
+from radiomics_core.running.progress import Progress
 
 if TYPE_CHECKING:
     from radiomics_core.analyses.result import Result

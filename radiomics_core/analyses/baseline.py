@@ -5,7 +5,7 @@ from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.evaluation.baseline import Characteristic, compare_groups
 from radiomics_core.pipeline.eligibility import for_modelling
 from radiomics_core.pipeline.recipe import Harmonising
-from radiomics_core.progress import Progress
+from radiomics_core.running.progress import Progress
 
 
 class BaselineResult(Result):

@@ -9,11 +9,11 @@ import numpy as np
 from radiomics_core.analyses.result import Result
 from radiomics_core.analyses.settings import ClearanceSettings
 from radiomics_core.analyses.study import Study
-from radiomics_core.arrays import Floats
+from radiomics_core.base.arrays import Floats
+from radiomics_core.base.records import Array
 from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.pipeline.recipe import Preparation
-from radiomics_core.progress import Progress
-from radiomics_core.records import Array
+from radiomics_core.pipeline.recipe import PreparationSettings
+from radiomics_core.running.progress import Progress
 from radiomics_core.selection.clearance import HalfSplits, Halves
 from radiomics_core.solvers.screening import replication
 
@@ -86,7 +86,7 @@ class ClearanceResult(Result):
 
 def run(cohort: Cohort, settings: ClearanceSettings, progress: Progress) -> ClearanceResult:
     study, features, observed, shuffled = _correlations(
-        cohort, settings.part(Preparation), settings.half_splits, settings.shuffles, settings.seed
+        cohort, settings.part(PreparationSettings), settings.half_splits, settings.shuffles, settings.seed
     )
 
     def replicate(indices: range) -> list[Floats]:
@@ -113,7 +113,7 @@ def run(cohort: Cohort, settings: ClearanceSettings, progress: Progress) -> Clea
 
 @lru_cache(maxsize=2)
 def _correlations(
-    cohort: Cohort, preparation: Preparation, splits: int, shuffles: int, seed: int
+    cohort: Cohort, preparation: PreparationSettings, splits: int, shuffles: int, seed: int
 ) -> tuple[Study, list[str], Halves, Callable[[int], Halves]]:
     """The costly part does not depend on the thresholds, so it is kept while a slider moves."""
     study = Study.of(cohort, preparation)

@@ -10,8 +10,9 @@ import numpy as np
 from radiomics_core.analyses.result import Result
 from radiomics_core.analyses.settings import CompareSettings
 from radiomics_core.analyses.study import Study
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.records import Record
 from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.errors import InputError
 from radiomics_core.evaluation.differences import Estimate, holm
 from radiomics_core.evaluation.performance import (
     ACCURACY,
@@ -28,8 +29,7 @@ from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.predictors import equivalent_sets
 from radiomics_core.pipeline.recipe import PREDICTORS, Modelling, Recipe
 from radiomics_core.pipeline.resampling import Split, Trial
-from radiomics_core.progress import Progress
-from radiomics_core.records import Record
+from radiomics_core.running.progress import Progress
 from radiomics_core.selection import SELECTORS
 from radiomics_core.solvers.auc import grouped_auc
 

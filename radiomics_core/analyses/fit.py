@@ -8,9 +8,9 @@ import numpy as np
 from radiomics_core.analyses.result import Result
 from radiomics_core.analyses.settings import FitSettings
 from radiomics_core.analyses.study import Study
-from radiomics_core.arrays import Bools
+from radiomics_core.base.arrays import Bools
+from radiomics_core.base.errors import InputError
 from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.errors import InputError
 from radiomics_core.evaluation.performance import Performance
 from radiomics_core.models import MODELS
 from radiomics_core.models.logistic import Logistic
@@ -22,7 +22,7 @@ from radiomics_core.pipeline.frozen.model import Development, RiskModel
 from radiomics_core.pipeline.predictors import resolve_predictors
 from radiomics_core.pipeline.recipe import PREDICTORS, Recipe
 from radiomics_core.pipeline.terms import Term, terms_of
-from radiomics_core.progress import Progress
+from radiomics_core.running.progress import Progress
 
 
 class FitResult(Result):

@@ -11,20 +11,20 @@ from pydantic import Field
 
 from radiomics_core.analyses.result import Population, Result
 from radiomics_core.analyses.settings import HarmoniseSettings
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.phrases import counted, listed
+from radiomics_core.base.records import Array, Record
 from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.errors import InputError
 from radiomics_core.evaluation.boxes import percentile_boxes
 from radiomics_core.evaluation.differences import benjamini_hochberg
 from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.harmonise.effects import event_rate_p_value, kruskal_wallis, principal_components
 from radiomics_core.harmonise.harmoniser import FEWEST_TO_ESTIMATE
-from radiomics_core.phrases import counted, listed
 from radiomics_core.pipeline.eligibility import patients_of, with_large_scanners
 from radiomics_core.pipeline.patients import Column, Patients, id_order
 from radiomics_core.pipeline.preparer import Preparer, check_preparation
-from radiomics_core.pipeline.recipe import Harmonising, Preparation
-from radiomics_core.progress import Progress
-from radiomics_core.records import Array, Record
+from radiomics_core.pipeline.recipe import Harmonising, PreparationSettings
+from radiomics_core.running.progress import Progress
 
 
 class Evidence(Record):
@@ -132,9 +132,9 @@ def _harmonise(whole: Cohort, settings: Harmonising, outcome_in_boxplots: bool) 
     )
 
 
-def _unfiltered(settings: Harmonising) -> Preparation:
+def _unfiltered(settings: Harmonising) -> PreparationSettings:
     """The download holds every feature; the filter belongs to the analyses that model them."""
-    return settings.part(Preparation, variation_filter=False, max_missing=1.0)
+    return settings.part(PreparationSettings, variation_filter=False, max_missing=1.0)
 
 
 def _evidence(patients: Patients, settings: Harmonising, label: str = "") -> Evidence:

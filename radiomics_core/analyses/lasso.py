@@ -10,23 +10,23 @@ import numpy as np
 from radiomics_core.analyses.result import Result
 from radiomics_core.analyses.settings import LassoSettings
 from radiomics_core.analyses.study import Study
-from radiomics_core.arrays import Bools, Floats, Ints
+from radiomics_core.base.arrays import Bools, Floats, Ints
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.records import Array, Record
 from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.errors import InputError
 from radiomics_core.evaluation.performance import AUC, OVERALL_AUC, Spread
 from radiomics_core.evaluation.splits import bootstrap_rows, random_stream
 from radiomics_core.models.design import Design
 from radiomics_core.models.lasso import Lasso
 from radiomics_core.pipeline import resampling
-from radiomics_core.pipeline.builder import Builder, ModelStage, Prepared
+from radiomics_core.pipeline.builder import Builder, CandidateSets, ModelStage
 from radiomics_core.pipeline.cost import fitting_seconds
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.predictors import equivalent_sets, resolve_predictors
 from radiomics_core.pipeline.published import published_builder, select_once
 from radiomics_core.pipeline.recipe import Recipe
 from radiomics_core.pipeline.terms import Term, terms_of
-from radiomics_core.progress import Progress
-from radiomics_core.records import Array, Record
+from radiomics_core.running.progress import Progress
 from radiomics_core.solvers.thresholds import assess
 
 
@@ -163,7 +163,7 @@ def _scored(stage: ModelStage, everyone: Design, events: Bools, rows: Ints) -> F
 def _bootstrap(patients: Patients, recipes: Sequence[Recipe], index: int) -> list[_Refit]:
     rows = _sample(recipes[0], patients.events, index)
     builder = Builder(recipes[0], patients.take(rows))
-    everyone = Prepared(builder.preparer, patients)
+    everyone = CandidateSets(builder.preparer, patients)
     pooled = [resampling.POOLED_STATISTICS] if builder.preparer.scanners_without_statistics(patients) else []
     stages = [(builder.fit(recipe), everyone.candidates(recipe.predictors)) for recipe in recipes]
     return [

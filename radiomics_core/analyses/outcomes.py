@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 from radiomics_core.analyses import clearance, compare, lasso, screen
-from radiomics_core.analyses.portion import Portion
 from radiomics_core.analyses.result import Result
 from radiomics_core.analyses.settings import (
     ClearanceSettings,
@@ -13,11 +12,12 @@ from radiomics_core.analyses.settings import (
     OutcomesSettings,
     ScreenSettings,
 )
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.records import Record
 from radiomics_core.cohort.cohort import Cohort, Outcome
-from radiomics_core.errors import InputError
 from radiomics_core.pipeline.eligibility import for_modelling
-from radiomics_core.progress import Progress
-from radiomics_core.records import Record
+from radiomics_core.running.portion import Portion
+from radiomics_core.running.progress import Progress
 
 
 class Definition(Record):

@@ -7,12 +7,12 @@ import pandas as pd
 
 from radiomics_core.analyses.result import Population, Result
 from radiomics_core.analyses.settings import ApplySettings
+from radiomics_core.base.records import Array
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.pipeline.frozen.file import from_text
 from radiomics_core.pipeline.frozen.matching import match
 from radiomics_core.pipeline.frozen.updating import FEWEST_TO_REGISTER
-from radiomics_core.progress import Progress
-from radiomics_core.records import Array
+from radiomics_core.running.progress import Progress
 
 
 class PredictResult(Result):

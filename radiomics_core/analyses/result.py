@@ -2,8 +2,8 @@
 
 from typing import Any, Self
 
+from radiomics_core.base.records import Record
 from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.records import Record
 
 
 class Population(Record):

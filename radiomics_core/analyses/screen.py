@@ -6,11 +6,11 @@ from typing import Any
 from radiomics_core.analyses.result import Result
 from radiomics_core.analyses.settings import ScreenSettings
 from radiomics_core.analyses.study import Study
+from radiomics_core.base.records import Record
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.models.design import Design
-from radiomics_core.pipeline.recipe import Preparation
-from radiomics_core.progress import Progress
-from radiomics_core.records import Record
+from radiomics_core.pipeline.recipe import PreparationSettings
+from radiomics_core.running.progress import Progress
 from radiomics_core.selection.screen import screen_features
 from radiomics_core.selection.settings import Selecting
 
@@ -40,7 +40,7 @@ class ScreenResult(Result):
 
 
 def run(cohort: Cohort, settings: ScreenSettings, progress: Progress) -> ScreenResult:
-    study, design = _prepared(cohort, settings.part(Preparation))
+    study, design = _prepared(cohort, settings.part(PreparationSettings))
     ranking = screen_features(design, study.patients.events, settings.part(Selecting))
     names = [design.variables[index].name for index in ranking.variables]
     kept = set(ranking.kept[: settings.max_screened].tolist())
@@ -64,6 +64,6 @@ def run(cohort: Cohort, settings: ScreenSettings, progress: Progress) -> ScreenR
 
 
 @lru_cache(maxsize=2)
-def _prepared(cohort: Cohort, preparation: Preparation) -> tuple[Study, Design]:
+def _prepared(cohort: Cohort, preparation: PreparationSettings) -> tuple[Study, Design]:
     study = Study.of(cohort, preparation)
     return study, study.features()

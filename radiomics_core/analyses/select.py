@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from radiomics_core.analyses.portion import Portion
 from radiomics_core.analyses.result import Result
 from radiomics_core.analyses.settings import SelectSettings
 from radiomics_core.analyses.study import Study
-from radiomics_core.arrays import Bools
+from radiomics_core.base.arrays import Bools
+from radiomics_core.base.errors import InputError
 from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.errors import InputError
 from radiomics_core.evaluation.performance import OVERALL_AUC, SENSITIVITY, SPECIFICITY, Performance
 from radiomics_core.evaluation.splits import random_stream, shuffle_within
 from radiomics_core.models import MODELS
@@ -25,7 +24,8 @@ from radiomics_core.pipeline.predictors import resolve_predictors
 from radiomics_core.pipeline.published import published_builder
 from radiomics_core.pipeline.recipe import Recipe
 from radiomics_core.pipeline.terms import Term, terms_of
-from radiomics_core.progress import Progress
+from radiomics_core.running.portion import Portion
+from radiomics_core.running.progress import Progress
 from radiomics_core.selection.csa import ClonalSelection
 from radiomics_core.selection.search import Fitness, Search
 from radiomics_core.selection.selector import Selector

@@ -6,6 +6,7 @@ from typing import Any
 from radiomics_core.analyses.result import Result
 from radiomics_core.analyses.settings import SelectorsSettings
 from radiomics_core.analyses.study import Study
+from radiomics_core.base.records import Record
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.evaluation.performance import SENSITIVITY, SPECIFICITY, Performance
 from radiomics_core.pipeline import resampling
@@ -14,8 +15,7 @@ from radiomics_core.pipeline.cost import fitting_seconds
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.predictors import resolve_predictors
 from radiomics_core.pipeline.recipe import Recipe
-from radiomics_core.progress import Progress
-from radiomics_core.records import Record
+from radiomics_core.running.progress import Progress
 
 # Table, model and selector, quickest first. In the second table no selector tunes the SVM, so all share one.
 ENTRANTS = [

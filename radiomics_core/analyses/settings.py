@@ -4,6 +4,7 @@ from typing import ClassVar, Self
 
 from pydantic import model_validator
 
+from radiomics_core.base.settings import Seeded, Settings, setting
 from radiomics_core.models import MODELS
 from radiomics_core.pipeline.recipe import (
     MODEL_PREDICTORS,
@@ -12,12 +13,11 @@ from radiomics_core.pipeline.recipe import (
     Matching,
     Modelling,
     Penalising,
-    Preparation,
+    PreparationSettings,
     Thresholding,
 )
 from radiomics_core.selection import SELECTORS
 from radiomics_core.selection.settings import Screening, Selecting
-from radiomics_core.settings import Seeded, Settings, setting
 
 
 class Predicting(Settings):
@@ -64,7 +64,7 @@ class HarmoniseSettings(Harmonising):
     )
 
 
-class ClearanceSettings(Preparation, Seeded):
+class ClearanceSettings(PreparationSettings, Seeded):
     min_correlation: float = setting(
         0.2,
         "Lowest correlation",
@@ -99,7 +99,7 @@ class ClearanceSettings(Preparation, Seeded):
         return self
 
 
-class ScreenSettings(Preparation, Screening, Seeded):
+class ScreenSettings(PreparationSettings, Screening, Seeded):
     pass
 
 
@@ -120,11 +120,11 @@ class SelectSettings(Modelling, Predicting, OuterFolds, Publishing):
     shuffles: int = setting(19, "Shuffled outcomes", "Searches in the chance band.", bounds=(1, 999))
 
 
-class SelectorsSettings(Preparation, Selecting, Thresholding, Predicting, OuterFolds):
+class SelectorsSettings(PreparationSettings, Selecting, Thresholding, Predicting, OuterFolds):
     pass
 
 
-class LassoSettings(Preparation, Penalising, Seeded, Predicting, Bootstrapping, Publishing):
+class LassoSettings(PreparationSettings, Penalising, Seeded, Predicting, Bootstrapping, Publishing):
     pass
 
 

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from typing import Self
 
 from radiomics_core.analyses.result import Population
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.phrases import listed
 from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.errors import InputError
 from radiomics_core.models.design import Design
-from radiomics_core.phrases import listed
 from radiomics_core.pipeline.builder import Builder
 from radiomics_core.pipeline.eligibility import for_modelling, patients_of
 from radiomics_core.pipeline.filters import set_aside
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.preparer import check_preparation
-from radiomics_core.pipeline.recipe import Preparation
+from radiomics_core.pipeline.recipe import PreparationSettings
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,11 +21,11 @@ class Study:
     cohort: Cohort  # after exclusions
     patients: Patients
     population: Population
-    preparation: Preparation
+    preparation: PreparationSettings
     set_aside: dict[str, str]  # feature -> reason, on all patients; every training set decides for itself
 
     @classmethod
-    def of(cls, cohort: Cohort, settings: Preparation) -> Self:
+    def of(cls, cohort: Cohort, settings: PreparationSettings) -> Self:
         cohort = for_modelling(cohort, settings)
         patients = patients_of(cohort, settings)
         check_preparation(patients, settings)
@@ -34,7 +34,7 @@ class Study:
             for reason, features in set_aside(patients.radiomic, settings).items()
             for index in features.nonzero()[0]
         }
-        return cls(cohort, patients, Population.of(cohort), settings.part(Preparation), reasons)
+        return cls(cohort, patients, Population.of(cohort), settings.part(PreparationSettings), reasons)
 
     @property
     def notes(self) -> list[str]:

@@ -9,13 +9,12 @@ from scipy.special import expit
 
 from radiomics_core.analyses.result import Population, Result
 from radiomics_core.analyses.settings import ValidateSettings
-from radiomics_core.arrays import Bools, Floats
+from radiomics_core.base.arrays import Bools, Floats
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.records import Array, Record
 from radiomics_core.cohort.cohort import UNKNOWN, Cohort
-from radiomics_core.errors import InputError
-from radiomics_core.evaluation.appraisal import Appraisal
 from radiomics_core.evaluation.baseline import Characteristic, compare_groups
 from radiomics_core.evaluation.differences import Estimate, holm
-from radiomics_core.evaluation.discrimination import auc_difference, auc_with_interval, roc
 from radiomics_core.evaluation.splits import random_stream, stratified_folds
 from radiomics_core.pipeline.frozen import updating
 from radiomics_core.pipeline.frozen.file import from_text
@@ -23,8 +22,9 @@ from radiomics_core.pipeline.frozen.formula import Formula
 from radiomics_core.pipeline.frozen.matching import as_text, find_columns, match
 from radiomics_core.pipeline.frozen.model import Development, RiskModel
 from radiomics_core.pipeline.frozen.overlap import Fingerprints
-from radiomics_core.progress import Progress
-from radiomics_core.records import Array, Record
+from radiomics_core.running.progress import Progress
+from radiomics_core.targets.binary.appraisal import Appraisal
+from radiomics_core.targets.binary.discrimination import auc_difference, auc_with_interval, roc
 
 FEWEST_OF_EACH_OUTCOME = 2
 MOST_SUBGROUPS = 12

@@ -3,9 +3,9 @@
 from typing import Any
 
 from radiomics_core.analyses import ANALYSES
-from radiomics_core.cohort.demo import radiomic_demo
 from radiomics_core.models import MODELS
-from radiomics_core.progress import Progress
+from radiomics_core.reading.demo import radiomic_demo
+from radiomics_core.running.progress import Progress
 
 _SMALL_SEARCH = {"population": 2, "generations": 1, "max_candidates": 2, "search_only": True}
 

@@ -4,8 +4,8 @@ import sys
 from importlib import import_module
 from pkgutil import iter_modules
 
+from radiomics_core.base.errors import InputError
 from radiomics_core.cli.framework import app
-from radiomics_core.errors import InputError
 
 
 def main() -> None:

@@ -7,17 +7,17 @@ import typer
 
 from radiomics_core.analyses import ANALYSES, settings
 from radiomics_core.analyses.analysis import LONG_RUN_SECONDS, Analysis
+from radiomics_core.base.settings import Settings
 from radiomics_core.cli.framework import Files, command
 from radiomics_core.cli.output import Running, check_writable, print_notes, print_result, progress_bar
 from radiomics_core.cohort.spec import CohortSpec
-from radiomics_core.settings import Settings
 
 if TYPE_CHECKING:
     from radiomics_core.cohort.cohort import Cohort
 
 
 def analyse(name: str, files: list[Path], spec: CohortSpec, chosen: Settings, running: Running) -> Any:
-    from radiomics_core.cohort.load import load_cohort
+    from radiomics_core.reading.load import load_cohort
 
     return analyse_cohort(name, load_cohort(files, spec), chosen, running)
 
@@ -52,7 +52,7 @@ def harmonise(
     out: Annotated[Path | None, typer.Option(help="Write the harmonised table to this CSV file.")] = None,
 ) -> None:
     """Remove scanner effects, and count the features that still differ by scanner."""
-    from radiomics_core.tables import to_csv
+    from radiomics_core.base.tables import to_csv
 
     check_writable(out, *files)
     result = analyse("harmonise", files, spec, chosen, running)

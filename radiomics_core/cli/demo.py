@@ -16,7 +16,7 @@ def demo(
     ] = False,
 ) -> None:
     """Write a synthetic demo cohort, to try the other commands on."""
-    from radiomics_core.cohort.demo import clinical_sources, radiomic_sources
+    from radiomics_core.reading.demo import clinical_sources, radiomic_sources
 
     (file,), _ = clinical_sources() if clinical else radiomic_sources()
     out.write_bytes(file.content)

@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from radiomics_core.base.errors import InputError
 from radiomics_core.cli.framework import Files, command
 from radiomics_core.cli.output import (
     Running,
@@ -20,7 +21,6 @@ from radiomics_core.cli.output import (
     progress_bar,
 )
 from radiomics_core.cohort.spec import CohortSpec
-from radiomics_core.errors import InputError
 from radiomics_core.scans import require_extra
 from radiomics_core.scans.settings import ExtractionSettings, Stability
 
@@ -43,11 +43,11 @@ def extract(
 ) -> None:
     """Extract radiomic features from images and contours. Run a stopped command again to resume it."""
     require_extra()
+    from radiomics_core.base.tables import to_csv
     from radiomics_core.report.html import render_html
     from radiomics_core.scans import extraction
     from radiomics_core.scans.glucose import read_glucose, with_glucose
     from radiomics_core.scans.pairing import find_scans, pair_up
-    from radiomics_core.tables import to_csv
     from radiomics_core.views import extract as views
 
     for path in out, report:
@@ -91,7 +91,7 @@ def robustness(
     running: Running,
 ) -> None:
     """Give each feature's ICC between a cohort and a second table of the same patients."""
-    from radiomics_core.cohort.load import load_cohort
+    from radiomics_core.reading.load import load_cohort
     from radiomics_core.scans.robustness import compare_readings
     from radiomics_core.views.blocks import View
     from radiomics_core.views.extract import robustness_blocks

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-from radiomics_core.errors import InputError
-from radiomics_core.settings import Settings
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.settings import Settings
 
 app = typer.Typer(
     help="Radiomics Workbench. With no command, it starts the dashboard.",

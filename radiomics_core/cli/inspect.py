@@ -20,8 +20,8 @@ def inspect(
     ] = None,
 ) -> None:
     """Show who is in the cohort, which column is what, and what was interpreted."""
-    from radiomics_core.cohort.load import read_cohort
-    from radiomics_core.tables import to_csv
+    from radiomics_core.base.tables import to_csv
+    from radiomics_core.reading.load import read_cohort
     from radiomics_core.views.cohort import summary, view
 
     check_writable(out, *files)

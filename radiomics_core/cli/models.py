@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 from radiomics_core.analyses.settings import ApplySettings, FitSettings, ValidateSettings, Validating
+from radiomics_core.base.errors import InputError
 from radiomics_core.cli.analyses import analyse, analyse_cohort
 from radiomics_core.cli.framework import Files, command
 from radiomics_core.cli.output import Running, check_writable, console, print_notes, print_result
 from radiomics_core.cohort.spec import NONE, CohortSpec
-from radiomics_core.errors import InputError
 from radiomics_core.pipeline.recipe import Matching
 
 ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A model file.")]
@@ -99,9 +99,9 @@ def predict(
 ) -> None:
     """Give each patient's risk. For research only."""
     from radiomics_core import api
+    from radiomics_core.base.tables import to_csv
     from radiomics_core.pipeline.frozen.file import to_text
     from radiomics_core.pipeline.frozen.reading import read_for
-    from radiomics_core.tables import to_csv
 
     check_writable(out, model, *files)
     loaded = api.load_model(model)

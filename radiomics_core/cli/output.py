@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from rich.console import Console
 
-from radiomics_core.compiling import COMPILING, when_compiling
-from radiomics_core.errors import InputError
-from radiomics_core.progress import Progress
-from radiomics_core.settings import Seeded, setting
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.settings import Seeded, setting
+from radiomics_core.running.compiling import COMPILING, when_compiling
+from radiomics_core.running.progress import Progress
 
 if TYPE_CHECKING:
     from radiomics_core.analyses.result import Result
@@ -80,9 +80,9 @@ def print_json(summary: dict[str, Any]) -> None:
 
 def print_view(view: "View") -> None:
     from rich import box
-    from rich.table import Table as Grid
+    from rich.table import Table as RichTable
 
-    from radiomics_core.tables import as_text
+    from radiomics_core.base.tables import as_text
     from radiomics_core.views.blocks import Facts, Heading, Notes, Paragraph, Table, Verdict
 
     out = console()
@@ -97,7 +97,7 @@ def print_view(view: "View") -> None:
             case Notes():
                 out.print("".join(f"Note: {note}\n" for note in block.items), end="", soft_wrap=True)
             case Table(folded=False):
-                grid = Grid(title=block.title, title_justify="left", box=box.SIMPLE_HEAD)
+                grid = RichTable(title=block.title, title_justify="left", box=box.SIMPLE_HEAD)
                 for name in block.frame:
                     grid.add_column(name, overflow="fold")
                 for row in as_text(block.frame).itertuples(index=False):

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from radiomics_core.analyses.settings import ReportSettings
+from radiomics_core.base.errors import InputError
 from radiomics_core.cli.framework import Files, command
 from radiomics_core.cli.output import (
     Running,
@@ -16,7 +17,6 @@ from radiomics_core.cli.output import (
     progress_bar,
 )
 from radiomics_core.cohort.spec import CohortSpec
-from radiomics_core.errors import InputError
 
 
 @command()
@@ -35,7 +35,7 @@ def report(
     ] = None,
 ) -> None:
     """Run harmonisation, clearance, the LASSO and the comparison, and write them up as one offline file."""
-    from radiomics_core.cohort.load import load_cohort
+    from radiomics_core.reading.load import load_cohort
     from radiomics_core.report.document import Report
     from radiomics_core.report.study import Plan, repeatable, usual_analyses
 

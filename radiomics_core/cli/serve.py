@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 import typer
 
+from radiomics_core.base.errors import InputError
 from radiomics_core.cli.framework import app
-from radiomics_core.errors import InputError
 from radiomics_core.server import launch
 from radiomics_core.server.settings import ServerSettings
 

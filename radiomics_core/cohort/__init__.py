@@ -1,1 +1,1 @@
-"""Reading files, column roles, checks and the Cohort."""
+"""What a cohort is, what the user may decide about it, and what its names suggest."""

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 
-from radiomics_core.errors import InputError
-from radiomics_core.phrases import folded, listed
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.phrases import folded, listed
 
 
 def distinct(names: list[str]) -> list[str]:

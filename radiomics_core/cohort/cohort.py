@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from radiomics_core.arrays import Bools, Floats
-from radiomics_core.records import Record
+from radiomics_core.base.arrays import Bools, Floats
+from radiomics_core.base.records import Record
 
 UNKNOWN = "unknown"
 

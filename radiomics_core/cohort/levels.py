@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from radiomics_core.base.phrases import listed
 from radiomics_core.cohort.choices import Choices, natural_key
 from radiomics_core.cohort.spec import CohortSpec
 from radiomics_core.cohort.vocabulary import NO
-from radiomics_core.phrases import listed
 
 
 def is_number(column: pd.Series) -> bool:

@@ -5,8 +5,8 @@ from typing import ClassVar
 
 from pydantic import field_validator
 
-from radiomics_core.errors import InputError
-from radiomics_core.settings import Settings, setting
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.settings import Settings, setting
 
 NONE = "none"  # in place of a column name: there is no such column, so do not propose one
 

@@ -1,1 +1,1 @@
-"""Splits, metrics, calibration and tests between models."""
+"""Splits, and statistics that suit any kind of outcome."""

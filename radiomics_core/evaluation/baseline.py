@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from radiomics_core.base.records import Record
 from radiomics_core.cohort.cohort import UNKNOWN
 from radiomics_core.evaluation.boxes import percentile_boxes
-from radiomics_core.records import Record
 
 FEWEST_IN_A_LEVEL = 3
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from radiomics_core.arrays import Floats
+from radiomics_core.base.arrays import Floats
 
 BOX_PERCENTILES = [5, 25, 50, 75, 95]
 FEWEST_FOR_A_BOX = 6  # with fewer, the percentiles would give back every value

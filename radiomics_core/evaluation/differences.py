@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from radiomics_core.arrays import Floats
+from radiomics_core.base.arrays import Floats
 
 
 class Estimate(NamedTuple):

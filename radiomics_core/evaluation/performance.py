@@ -4,9 +4,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from radiomics_core.arrays import Floats
+from radiomics_core.base.arrays import Floats
+from radiomics_core.base.records import Array, Record
 from radiomics_core.evaluation.differences import Estimate, resampled_mean
-from radiomics_core.records import Array, Record
 
 # The columns that `solvers.thresholds.assess` returns.
 AUC, OVERALL_AUC, SENSITIVITY, SPECIFICITY, ACCURACY = range(5)

@@ -8,7 +8,7 @@ import zlib
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Ints
+from radiomics_core.base.arrays import Bools, Ints
 
 
 def random_stream(seed: int, purpose: str, index: int = 0) -> np.random.Generator:

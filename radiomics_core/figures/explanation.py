@@ -7,7 +7,7 @@ import numpy as np
 from plotly import graph_objects as go
 from scipy.special import logit
 
-from radiomics_core.arrays import Floats
+from radiomics_core.base.arrays import Floats
 from radiomics_core.figures.style import BLUE, GREY, ORANGE, figure, label, named_rows
 from radiomics_core.pipeline.frozen.explaining import Nomogram, round_ticks
 

@@ -6,9 +6,7 @@ import numpy as np
 from plotly import graph_objects as go
 
 from radiomics_core.analyses.validate import Validated
-from radiomics_core.evaluation.appraisal import RISK_BINS
 from radiomics_core.evaluation.baseline import Characteristic
-from radiomics_core.evaluation.calibration import THRESHOLDS
 from radiomics_core.figures.style import (
     BLUE,
     GREY,
@@ -20,6 +18,8 @@ from radiomics_core.figures.style import (
     line,
     percentile_box,
 )
+from radiomics_core.targets.binary.appraisal import RISK_BINS
+from radiomics_core.targets.binary.calibration import THRESHOLDS
 
 _PERCENT = {"tickformat": ".0%", "range": [0, 1]}
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from radiomics_core.arrays import Floats
-from radiomics_core.harmonise.harmoniser import Harmoniser, Scans
+from radiomics_core.base.arrays import Floats
+from radiomics_core.harmonise.harmoniser import FeatureMatrix, Harmoniser
 from radiomics_core.solvers.columns import ROUNDING, group_moments, moments
 
 _BLOCK = 64  # features at a time, so that the non-parametric weights stay in cache
@@ -17,24 +17,24 @@ class ComBat(Harmoniser):
     takes_covariates = True
     borrows_across_features = True
 
-    def fit_pooled(self, scans: Scans) -> tuple[Floats, Floats]:
-        self.slopes_ = _within_scanner_slopes(scans)
-        rest = scans.values - scans.covariates @ self.slopes_
-        count, mean, squares = group_moments(rest, scans.scanner, len(scans.names))
-        present = [scans.names[code] for code in np.unique(scans.scanner)]
+    def fit_pooled(self, matrix: FeatureMatrix) -> tuple[Floats, Floats]:
+        self.slopes_ = _within_scanner_slopes(matrix)
+        rest = matrix.values - matrix.covariates @ self.slopes_
+        count, mean, squares = group_moments(rest, matrix.scanner, len(matrix.names))
+        present = [matrix.names[code] for code in np.unique(matrix.scanner)]
         # A lone scanner has nothing to be matched to, so it is its own reference.
         reference = present[0] if len(present) == 1 else self.reference
         self.reference_ = reference if reference in present else None
-        target = [scans.names.index(self.reference_)] if self.reference_ is not None else slice(None)
+        target = [matrix.names.index(self.reference_)] if self.reference_ is not None else slice(None)
         total = np.maximum(count[target].sum(0), 1)
         self.mean_ = np.nansum(count[target] * mean[target], 0) / total
         sd = np.sqrt(squares[target].sum(0) / total)
         self.sd_ = np.where(sd > ROUNDING * np.abs(self.mean_), sd, 0.0)
         return np.zeros_like(sd), np.ones_like(sd)
 
-    def estimate(self, scans: Scans) -> tuple[Floats, Floats]:
-        count, mean, variance = moments(self._standardised(scans))
-        if scans.names[scans.scanner[0]] == self.reference_:
+    def estimate(self, matrix: FeatureMatrix) -> tuple[Floats, Floats]:
+        count, mean, variance = moments(self._standardised(matrix))
+        if matrix.names[matrix.scanner[0]] == self.reference_:
             return np.zeros_like(mean), np.ones_like(mean)
         # A constant feature is only centred, and says nothing about the others.
         varies = (variance > 0) & (self.sd_ > 0)
@@ -42,9 +42,9 @@ class ComBat(Harmoniser):
             mean[varies], variance[varies] = self.shrink(count[varies], mean[varies], variance[varies])
         return mean, np.where(varies, np.sqrt(variance), 1.0)
 
-    def adjust(self, scans: Scans, location: Floats, scale: Floats) -> Floats:
-        standardised = self._standardised(scans)
-        return scans.values + ((standardised - location) / scale - standardised) * self._unit
+    def adjust(self, matrix: FeatureMatrix, location: Floats, scale: Floats) -> Floats:
+        standardised = self._standardised(matrix)
+        return matrix.values + ((standardised - location) / scale - standardised) * self._unit
 
     def shrink(self, count: Floats, mean: Floats, variance: Floats) -> tuple[Floats, Floats]:
         """Posterior means under a normal prior on the location and an inverse-gamma prior on the variance."""
@@ -72,8 +72,8 @@ class ComBat(Harmoniser):
     def _unit(self) -> Floats:
         return np.where(self.sd_ > 0, self.sd_, 1.0)
 
-    def _standardised(self, scans: Scans) -> Floats:
-        return (scans.values - self.mean_ - scans.covariates @ self.slopes_) / self._unit
+    def _standardised(self, matrix: FeatureMatrix) -> Floats:
+        return (matrix.values - self.mean_ - matrix.covariates @ self.slopes_) / self._unit
 
 
 class NonParametricComBat(ComBat):
@@ -95,22 +95,22 @@ class NonParametricComBat(ComBat):
         return shrunk[:, 0], shrunk[:, 1]
 
 
-def _within_scanner_slopes(scans: Scans) -> Floats:
+def _within_scanner_slopes(matrix: FeatureMatrix) -> Floats:
     """Least squares with an intercept per scanner. A covariate that only follows the scanner gets no slope."""
-    slopes = np.zeros((scans.covariates.shape[1], scans.values.shape[1]))
+    slopes = np.zeros((matrix.covariates.shape[1], matrix.values.shape[1]))
     if not slopes.size:
         return slopes
-    known = ~np.isnan(scans.values)
+    known = ~np.isnan(matrix.values)
     patterns: dict[bytes, list[int]] = {}
     for feature, pattern in enumerate(known.T):
         patterns.setdefault(pattern.tobytes(), []).append(feature)
-    size = np.maximum(np.abs(scans.covariates).max(0), 1e-300)
+    size = np.maximum(np.abs(matrix.covariates).max(0), 1e-300)
     for features in patterns.values():
         rows = known[:, features[0]]
         both = np.ascontiguousarray(
-            np.hstack([scans.covariates[rows] / size, scans.values[:, features][rows]])
+            np.hstack([matrix.covariates[rows] / size, matrix.values[:, features][rows]])
         )
-        centred = both - group_moments(both, scans.scanner[rows], len(scans.names))[1][scans.scanner[rows]]
+        centred = both - group_moments(both, matrix.scanner[rows], len(matrix.names))[1][matrix.scanner[rows]]
         covariates = np.where(np.abs(centred[:, : len(size)]) < 1e-12, 0.0, centred[:, : len(size)])
         slopes[:, features] = np.linalg.lstsq(covariates, centred[:, len(size) :], 1e-9)[0] / size[:, None]
     return slopes

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from radiomics_core.arrays import Bools, Floats, Ints
+from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.solvers.columns import average_ranks, group_moments
 
 

@@ -7,14 +7,14 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Floats, Ints
-from radiomics_core.step import Step
+from radiomics_core.base.arrays import Bools, Floats, Ints
+from radiomics_core.base.step import Step
 
 FEWEST_TO_ESTIMATE = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Scans:
+class FeatureMatrix:
     """Features, which may be missing, and where they come from."""
 
     values: Floats
@@ -23,8 +23,8 @@ class Scans:
     covariates: Floats  # may have no columns
     patient: Ints  # copies of one patient share a number
 
-    def take(self, rows: Bools) -> "Scans":
-        return Scans(
+    def take(self, rows: Bools) -> "FeatureMatrix":
+        return FeatureMatrix(
             self.values[rows], self.scanner[rows], self.names, self.covariates[rows], self.patient[rows]
         )
 
@@ -50,40 +50,40 @@ class Harmoniser(Step, ABC):
         self.reference = reference
 
     @abstractmethod
-    def estimate(self, scans: Scans) -> tuple[Floats, Floats]:
+    def estimate(self, matrix: FeatureMatrix) -> tuple[Floats, Floats]:
         """The location and the scale of each feature, from the patients of one scanner."""
 
-    def fit_pooled(self, scans: Scans) -> tuple[Floats, Floats]:
+    def fit_pooled(self, matrix: FeatureMatrix) -> tuple[Floats, Floats]:
         """Learn what the scanners share. Return the location and scale for a scanner with none of its own."""
-        return self.estimate(scans)
+        return self.estimate(matrix)
 
-    def adjust(self, scans: Scans, location: Floats, scale: Floats) -> Floats:
+    def adjust(self, matrix: FeatureMatrix, location: Floats, scale: Floats) -> Floats:
         """`location` and `scale` have a row per patient."""
-        return (scans.values - location) / scale
+        return (matrix.values - location) / scale
 
-    def fit(self, scans: Scans) -> Self:
+    def fit(self, matrix: FeatureMatrix) -> Self:
         self.scanners_: list[str] = []
         # A row per scanner, then the pooled one.
-        self.parameters_ = np.array([self.fit_pooled(scans)])
-        return self._add_scanners(scans)
+        self.parameters_ = np.array([self.fit_pooled(matrix)])
+        return self._add_scanners(matrix)
 
-    def registered(self, scans: Scans) -> Self:
-        """A copy that also knows the new scanners in `scans`, from their features alone."""
-        return copy(self)._add_scanners(scans)
+    def registered(self, matrix: FeatureMatrix) -> Self:
+        """A copy that also knows the new scanners in `matrix`, from their features alone."""
+        return copy(self)._add_scanners(matrix)
 
-    def transform(self, scans: Scans) -> Floats:
+    def transform(self, matrix: FeatureMatrix) -> Floats:
         known = {name: index for index, name in enumerate(self.scanners_)}
-        rows = np.array([known.get(name, -1) for name in scans.names])[scans.scanner]
-        return self.adjust(scans, self.parameters_[rows, 0], self.parameters_[rows, 1])
+        rows = np.array([known.get(name, -1) for name in matrix.names])[matrix.scanner]
+        return self.adjust(matrix, self.parameters_[rows, 0], self.parameters_[rows, 1])
 
-    def _add_scanners(self, scans: Scans) -> Self:
-        large = np.flatnonzero(scans.patients_per_scanner() >= FEWEST_TO_ESTIMATE)
-        new = [code for code in large if scans.names[code] not in self.scanners_]
-        own = [self.estimate(scans.take(scans.scanner == code)) for code in new]
+    def _add_scanners(self, matrix: FeatureMatrix) -> Self:
+        large = np.flatnonzero(matrix.patients_per_scanner() >= FEWEST_TO_ESTIMATE)
+        new = [code for code in large if matrix.names[code] not in self.scanners_]
+        own = [self.estimate(matrix.take(matrix.scanner == code)) for code in new]
         pooled = self.parameters_[-1]
         # A feature that a scanner never measured has no estimate there.
         estimates = [np.where(np.isnan(estimate), pooled, estimate) for estimate in own]
-        self.scanners_ = [*self.scanners_, *(scans.names[code] for code in new)]
+        self.scanners_ = [*self.scanners_, *(matrix.names[code] for code in new)]
         self.parameters_ = np.array([*self.parameters_[:-1], *estimates, pooled])
         scales = self.parameters_[:, 1]
         scales[scales == 0] = 1  # a feature with no spread is only centred

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from radiomics_core.arrays import Floats
-from radiomics_core.harmonise.harmoniser import Harmoniser, Scans
+from radiomics_core.base.arrays import Floats
+from radiomics_core.harmonise.harmoniser import FeatureMatrix, Harmoniser
 
 
 class Unchanged(Harmoniser):
@@ -11,6 +11,6 @@ class Unchanged(Harmoniser):
     min_patients = 1
     depends_on_scanner = False
 
-    def estimate(self, scans: Scans) -> tuple[Floats, Floats]:
-        features = scans.values.shape[1]
+    def estimate(self, matrix: FeatureMatrix) -> tuple[Floats, Floats]:
+        features = matrix.values.shape[1]
         return np.zeros(features), np.ones(features)

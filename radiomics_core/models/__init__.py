@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from radiomics_core.registry import Registry
+from radiomics_core.base.registry import Registry
 
 if TYPE_CHECKING:
-    from radiomics_core.models.classifier import Classifier
+    from radiomics_core.models.model import Model
 
-MODELS: "Registry[Classifier]" = Registry(
+MODELS: "Registry[Model]" = Registry(
     __name__,
     {
         "logistic": ("Logistic regression", "logistic:Logistic"),

@@ -5,15 +5,15 @@ from typing import Self
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Floats, Ints
-from radiomics_core.models.classifier import Classifier, SubsetScorer
+from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.models.design import Design
 from radiomics_core.models.folds import kernel_scorer
-from radiomics_core.models.scaling import padded, row_sums, standardise
+from radiomics_core.models.model import Model, SubsetScorer
 from radiomics_core.solvers import ann
+from radiomics_core.solvers.scaling import padded, row_sums, standardise
 
 
-class NeuralNetwork(Classifier):
+class NeuralNetwork(Model):
     description = (
         f"a neural network with one hidden layer of {ann.UNITS} ReLU units and weight decay 1, trained on "
         f"standardised columns by {ann.STEPS} full-batch Adam steps at a learning rate of {ann.RATE} "

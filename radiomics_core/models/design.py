@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Floats, Ints
+from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.evaluation.splits import stratified_folds
 
 

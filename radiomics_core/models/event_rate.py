@@ -4,12 +4,12 @@ from typing import Self
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Floats
-from radiomics_core.models.classifier import Classifier
+from radiomics_core.base.arrays import Bools, Floats
 from radiomics_core.models.design import Design
+from radiomics_core.models.model import Model
 
 
-class EventRate(Classifier):
+class EventRate(Model):
     description = "the event rate"
     gives_log_odds = True
 

@@ -5,12 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Floats, Ints
+from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.models.design import Design
-from radiomics_core.models.scaling import padded, standardise
-from radiomics_core.progress import checkpoint
+from radiomics_core.running.progress import checkpoint
 from radiomics_core.solvers.auc import mean_fold_aucs
 from radiomics_core.solvers.dense import Reals
+from radiomics_core.solvers.scaling import padded, standardise
 
 # Subsets go to a kernel in batches of about this many table cells, so that Cancel is soon heard.
 BATCH_CELLS = 500_000

@@ -5,17 +5,17 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Floats
+from radiomics_core.base.arrays import Bools, Floats
 from radiomics_core.evaluation.splits import random_stream
 from radiomics_core.models.design import Design
-from radiomics_core.models.linear import LinearClassifier
+from radiomics_core.models.linear import LinearModel
 from radiomics_core.solvers.lasso import cross_validated_path
 
 FOLDS = 10
 _BLOCK = 2000  # columns correlated at a time, so that memory stays modest on the widest tables
 
 
-class Lasso(LinearClassifier):
+class Lasso(LinearModel):
     """The curve ends well past its minimum: the rest is never chosen, and would take most of the time."""
 
     description = (

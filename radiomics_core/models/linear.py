@@ -1,11 +1,11 @@
 """What the models with a linear score share."""
 
-from radiomics_core.arrays import Floats
-from radiomics_core.models.classifier import Classifier
-from radiomics_core.models.scaling import row_sums
+from radiomics_core.base.arrays import Floats
+from radiomics_core.models.model import Model
+from radiomics_core.solvers.scaling import row_sums
 
 
-class LinearClassifier(Classifier):
+class LinearModel(Model):
     """`fit` sets the intercept and the coefficients, in the columns' own units."""
 
     intercept_: float

@@ -4,16 +4,16 @@ from typing import Self
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Floats, Ints
-from radiomics_core.models.classifier import SubsetScorer
+from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.models.design import Design
 from radiomics_core.models.folds import kernel_scorer, training_sets
-from radiomics_core.models.linear import LinearClassifier
-from radiomics_core.models.scaling import padded, standardise
+from radiomics_core.models.linear import LinearModel
+from radiomics_core.models.model import SubsetScorer
 from radiomics_core.solvers import linear_svm
+from radiomics_core.solvers.scaling import padded, standardise
 
 
-class LinearSvm(LinearClassifier):
+class LinearSvm(LinearModel):
     description = "a class-balanced linear support vector machine with C = 1 on standardised columns"
     published_auc_from_labels = True
 

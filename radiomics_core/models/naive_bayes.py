@@ -5,15 +5,15 @@ from typing import Self
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Floats, Ints
-from radiomics_core.models.classifier import Classifier, SubsetScorer
+from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.models.design import Design
 from radiomics_core.models.folds import FoldScorer, training_sets
-from radiomics_core.models.scaling import padded, row_sums
+from radiomics_core.models.model import Model, SubsetScorer
 from radiomics_core.solvers import naive_bayes
+from radiomics_core.solvers.scaling import padded, row_sums
 
 
-class NaiveBayes(Classifier):
+class NaiveBayes(Model):
     description = (
         "naive Bayes, with Gaussian densities for numbers and add-one smoothed frequencies for categories"
     )

@@ -5,18 +5,18 @@ from typing import Self
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Floats, Ints
-from radiomics_core.errors import InputError
+from radiomics_core.base.arrays import Bools, Floats, Ints
+from radiomics_core.base.errors import InputError
 from radiomics_core.evaluation.splits import random_stream
-from radiomics_core.models.classifier import Classifier
 from radiomics_core.models.design import Design
+from radiomics_core.models.model import Model
 from radiomics_core.solvers import forest
 
 TREES = 100
 DEPTH = 3
 
 
-class RandomForest(Classifier):
+class RandomForest(Model):
     description = (
         f"a random forest of {TREES} trees of depth {DEPTH}, each grown on a class-balanced bootstrap sample "
         "and trying the square root of the number of columns at each split"

@@ -4,13 +4,13 @@ from typing import Self
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Floats, Ints
-from radiomics_core.models.classifier import Classifier, SubsetScorer
+from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.models.design import Design
 from radiomics_core.models.folds import kernel_scorer
-from radiomics_core.models.scaling import padded, row_sums, standardise
+from radiomics_core.models.model import Model, SubsetScorer
 from radiomics_core.solvers import rbf_svm
 from radiomics_core.solvers.dense import Singles
+from radiomics_core.solvers.scaling import padded, row_sums, standardise
 
 # log2 of C = 1 and of gamma * columns = 1.
 DEFAULT_TUNING = (0.0, 0.0)
@@ -18,7 +18,7 @@ DEFAULT_TUNING = (0.0, 0.0)
 BLOCK = 64
 
 
-class RbfSvm(Classifier):
+class RbfSvm(Model):
     description = (
         "a support vector machine with a radial basis function kernel on standardised columns "
         "(C = 1 and gamma = 1 / number of columns, unless a search tuned them)"

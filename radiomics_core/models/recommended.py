@@ -12,14 +12,14 @@ from typing import Self
 import numpy as np
 from scipy.special import expit, logit, ndtr, ndtri
 
-from radiomics_core.arrays import Bools, Floats
-from radiomics_core.errors import InputError
+from radiomics_core.base.arrays import Bools, Floats
+from radiomics_core.base.errors import InputError
 from radiomics_core.evaluation.splits import random_stream
-from radiomics_core.models.classifier import Classifier
 from radiomics_core.models.design import Design
-from radiomics_core.models.scaling import row_sums
+from radiomics_core.models.model import Model
 from radiomics_core.solvers import extra_trees
 from radiomics_core.solvers.lasso import fit_at_penalty
+from radiomics_core.solvers.scaling import row_sums
 
 # Shares of the penalty that would keep out every column of pure noise.
 LINEAR_PENALTY, TREE_PENALTY = 0.2, 0.1
@@ -27,7 +27,7 @@ TREES = 300
 KNOTS = 64
 
 
-class Recommended(Classifier):
+class Recommended(Model):
     description = (
         "the mean of two predicted probabilities: from a LASSO logistic regression on normal scores, and from "
         f"{TREES} extremely randomised trees on the variables kept by a milder LASSO, with both penalties "

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
-from radiomics_core.arrays import Bools, Floats
+from radiomics_core.base.arrays import Bools, Floats
 from radiomics_core.models import MODELS
-from radiomics_core.models.classifier import Classifier
 from radiomics_core.models.design import Design
 from radiomics_core.models.event_rate import EventRate
+from radiomics_core.models.model import Model
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.predictors import candidates
 from radiomics_core.pipeline.preparer import Preparer
-from radiomics_core.pipeline.recipe import Preparation, Recipe
-from radiomics_core.progress import checkpoint
+from radiomics_core.pipeline.recipe import PreparationSettings, Recipe
+from radiomics_core.running.progress import checkpoint
 from radiomics_core.selection import SELECTORS
 from radiomics_core.selection.selector import Selector
 
@@ -21,7 +21,7 @@ def new_selector(recipe: Recipe, has_variables: bool = True) -> Selector:
     return SELECTORS[name](recipe, MODELS[recipe.model])
 
 
-def new_model(recipe: Recipe, selector: Selector, has_variables: bool = True) -> Classifier:
+def new_model(recipe: Recipe, selector: Selector, has_variables: bool = True) -> Model:
     if not has_variables:
         return EventRate()
     kind = MODELS[recipe.model]
@@ -34,7 +34,7 @@ class ModelStage:
     """A fitted selector and the model fitted after it. `training` is what that model was given."""
 
     selector: Selector
-    model: Classifier
+    model: Model
     training: Design
 
     @classmethod
@@ -61,7 +61,7 @@ class ModelStage:
         return [*self.selector.warnings(), *self.model.warnings()]
 
 
-class Prepared:
+class CandidateSets:
     """Patients after a fitted preparation, with each set of predictors cut out once."""
 
     def __init__(self, preparer: Preparer, patients: Patients) -> None:
@@ -82,9 +82,9 @@ class Builder:
     The recipes given to one builder may differ in model, predictors, selector and tuning, and in nothing else.
     """
 
-    def __init__(self, preparation: Preparation, training: Patients) -> None:
+    def __init__(self, preparation: PreparationSettings, training: Patients) -> None:
         self.preparer = Preparer(preparation).fit(training)
-        self.training = Prepared(self.preparer, training)
+        self.training = CandidateSets(self.preparer, training)
         self._selectors: dict[tuple[str, type[Selector]], Selector] = {}
 
     def select(self, recipe: Recipe) -> Selector:

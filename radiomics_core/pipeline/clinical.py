@@ -4,11 +4,11 @@ from typing import Self
 
 import numpy as np
 
-from radiomics_core.arrays import Floats
+from radiomics_core.base.arrays import Floats
+from radiomics_core.base.step import Step
 from radiomics_core.cohort.cohort import UNKNOWN
 from radiomics_core.models.design import Variable
 from radiomics_core.pipeline.patients import Column, Patients
-from radiomics_core.step import Step
 
 
 class ClinicalCoder(Step):

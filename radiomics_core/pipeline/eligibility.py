@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.phrases import listed
 from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.errors import InputError
 from radiomics_core.harmonise import HARMONISERS
-from radiomics_core.phrases import listed
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.recipe import Harmonising
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Floats
+from radiomics_core.base.arrays import Bools, Floats
 from radiomics_core.pipeline.recipe import Filtering
 from radiomics_core.solvers.columns import longest_runs, moments
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from radiomics_core.base.errors import InputError
 from radiomics_core.cohort.cohort import Roles
-from radiomics_core.errors import InputError
 from radiomics_core.models.design import Design, Variable
 from radiomics_core.pipeline.recipe import MODEL_PREDICTORS, PREDICTORS
 

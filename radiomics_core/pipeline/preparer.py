@@ -6,24 +6,24 @@ from typing import Any, Self
 
 import numpy as np
 
-from radiomics_core.arrays import Floats
-from radiomics_core.errors import InputError
+from radiomics_core.base.arrays import Floats
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.phrases import listed
+from radiomics_core.base.step import Step
 from radiomics_core.harmonise import HARMONISERS
-from radiomics_core.harmonise.harmoniser import Scans
+from radiomics_core.harmonise.harmoniser import FeatureMatrix
 from radiomics_core.models.design import Design, Variable
-from radiomics_core.phrases import listed
 from radiomics_core.pipeline.clinical import ClinicalCoder
 from radiomics_core.pipeline.filters import set_aside
 from radiomics_core.pipeline.patients import Patients
-from radiomics_core.pipeline.recipe import Preparation
-from radiomics_core.step import Step
+from radiomics_core.pipeline.recipe import PreparationSettings
 
 
 class Preparer(Step):
     """Never reads an outcome. A missing feature takes the training median after harmonisation, so that it
     is typical on every scanner."""
 
-    def __init__(self, settings: Preparation) -> None:
+    def __init__(self, settings: PreparationSettings) -> None:
         self.settings = settings
         self.coder = ClinicalCoder()
         self.harmoniser = HARMONISERS[settings.harmonisation](settings.reference_scanner)
@@ -34,7 +34,7 @@ class Preparer(Step):
         exempt = set(self.settings.exempt)
         self.is_harmonised_ = np.array([name not in exempt for name in self.features_], bool)
         self.coder.fit(patients)
-        self.harmoniser.fit(self.scans(patients))
+        self.harmoniser.fit(self.matrix(patients))
         ordered = np.sort(self.harmonised(patients).T, axis=1)
         known = (~np.isnan(ordered)).sum(1, keepdims=True)
         self.medians_ = np.take_along_axis(ordered, np.hstack([(known - 1) // 2, known // 2]), axis=1).mean(1)
@@ -54,23 +54,23 @@ class Preparer(Step):
     def harmonised(self, patients: Patients) -> Floats:
         """The kept features, with missing values still missing."""
         values = self._kept(patients)
-        values[:, self.is_harmonised_] = self.harmoniser.transform(self.scans(patients))
+        values[:, self.is_harmonised_] = self.harmoniser.transform(self.matrix(patients))
         return values
 
-    def scans(self, patients: Patients) -> Scans:
+    def matrix(self, patients: Patients) -> FeatureMatrix:
         coded = self.coder.transform(patients) if self.settings.covariates else {}
         covariates = [columns for name, columns in coded.items() if name in self.settings.covariates]
         values = np.compress(self.is_harmonised_, self._kept(patients), axis=1)
         stacked = np.hstack([np.empty((len(patients), 0)), *covariates])
         names, batch_of_scanner = np.unique(patients.batches, return_inverse=True)
-        return Scans(
+        return FeatureMatrix(
             values, batch_of_scanner[patients.scanner], tuple(names.tolist()), stacked, patients.patient
         )
 
     def registered(self, patients: Patients) -> Self:
         """A copy that also knows the new scanners among `patients`."""
         extended = copy(self)
-        extended.harmoniser = self.harmoniser.registered(self.scans(patients))
+        extended.harmoniser = self.harmoniser.registered(self.matrix(patients))
         return extended
 
     def scanners_without_statistics(self, patients: Patients) -> list[str]:
@@ -96,7 +96,7 @@ class Preparer(Step):
         return patients.radiomic.take([position[name] for name in self.features_], axis=1)
 
 
-def check_preparation(patients: Patients, settings: Preparation) -> None:
+def check_preparation(patients: Patients, settings: PreparationSettings) -> None:
     """Name the settings that do not fit this cohort. Splits are not checked again: they cope by themselves."""
     for kind, wanted, known in [
         ("radiomic feature", settings.exempt, patients.features),

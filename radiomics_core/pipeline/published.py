@@ -9,11 +9,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from radiomics_core.arrays import Bools
+from radiomics_core.base.arrays import Bools
 from radiomics_core.models.design import Design
 from radiomics_core.pipeline.builder import Builder, ModelStage
 from radiomics_core.pipeline.patients import Patients
-from radiomics_core.pipeline.recipe import Preparation, Recipe
+from radiomics_core.pipeline.recipe import PreparationSettings, Recipe
 from radiomics_core.pipeline.resampling import Split, Trial, assess_stage
 from radiomics_core.selection.selector import Selector
 from radiomics_core.solvers.thresholds import best_cutoff
@@ -21,7 +21,7 @@ from radiomics_core.solvers.thresholds import best_cutoff
 Selected = tuple[Recipe, Selector, Design]
 
 
-def published_builder(preparation: Preparation, everyone: Patients) -> Builder:
+def published_builder(preparation: PreparationSettings, everyone: Patients) -> Builder:
     """Prepared on all patients, with the scanners then forgotten, so that every AUC is the overall one."""
     builder = Builder(preparation, everyone)
     builder.training.design = replace(builder.training.design, scanner=np.zeros(len(everyone), np.int64))

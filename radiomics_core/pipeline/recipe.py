@@ -4,11 +4,11 @@ from typing import ClassVar, Self
 
 from pydantic import model_validator
 
+from radiomics_core.base.settings import Settings, setting
 from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.models import MODELS
 from radiomics_core.selection import SELECTORS
 from radiomics_core.selection.settings import Selecting
-from radiomics_core.settings import Settings, setting
 
 PREDICTORS = {
     "scanner": "Scanner alone",
@@ -83,7 +83,7 @@ class Filtering(Settings):
     )
 
 
-class Preparation(Harmonising, Filtering):
+class PreparationSettings(Harmonising, Filtering):
     """All that is learned before any outcome is looked at."""
 
 
@@ -117,7 +117,7 @@ class Thresholding(Settings):
         return self.sensitivity if self.cutoff == "sensitivity" else 0.0
 
 
-class Modelling(Preparation, Selecting, Penalising, Thresholding):
+class Modelling(PreparationSettings, Selecting, Penalising, Thresholding):
     """What the recipes of one analysis share."""
 
     selector: str | None = setting(

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Floats, Ints
-from radiomics_core.errors import InputError
+from radiomics_core.base.arrays import Bools, Floats, Ints
+from radiomics_core.base.errors import InputError
 from radiomics_core.evaluation.performance import AUC, ROC_GRID, Performance
 from radiomics_core.evaluation.splits import random_stream, stratified_folds, stratified_splits
-from radiomics_core.pipeline.builder import Builder, ModelStage, Prepared
+from radiomics_core.pipeline.builder import Builder, CandidateSets, ModelStage
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.recipe import Recipe
 from radiomics_core.solvers.thresholds import assess, best_cutoff, grouped_roc
@@ -67,7 +67,7 @@ def run_split(patients: Patients, recipes: Sequence[Recipe], split: Split) -> li
     builder = Builder(recipes[0], patients.take(split.training))
     left_out = patients.take(split.validation)
     preparer = builder.preparer.registered(left_out) if split.new_scanner else builder.preparer
-    held_out = Prepared(preparer, left_out)
+    held_out = CandidateSets(preparer, left_out)
     shared_warnings = [POOLED_STATISTICS] if preparer.scanners_without_statistics(left_out) else []
     trials = []
     for recipe in recipes:

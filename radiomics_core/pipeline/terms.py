@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from radiomics_core.base.records import Record
 from radiomics_core.harmonise import HARMONISERS
-from radiomics_core.models.classifier import Classifier
 from radiomics_core.models.design import Design
+from radiomics_core.models.model import Model
 from radiomics_core.pipeline.recipe import Harmonising
-from radiomics_core.records import Record
 from radiomics_core.solvers.columns import within_group_sd
 
 
@@ -17,7 +17,7 @@ class Term(Record):
     coefficient: float
 
 
-def terms_of(model: Classifier, training: Design, settings: Harmonising) -> list[Term]:
+def terms_of(model: Model, training: Design, settings: Harmonising) -> list[Term]:
     """The non-zero ones: harmonised features per within-scanner SD, and all else in its own units."""
     linear = model.linear_terms()
     if linear is None or not linear[1].any():

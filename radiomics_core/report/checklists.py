@@ -1,6 +1,6 @@
 """The user's answers to both checklists. What the analyses show is filled in until the user says otherwise."""
 
-from radiomics_core.settings import Settings
+from radiomics_core.base.settings import Settings
 
 
 class Answers(Settings):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from radiomics_core.analyses.result import Result
-from radiomics_core.pipeline.recipe import Preparation
+from radiomics_core.pipeline.recipe import PreparationSettings
 from radiomics_core.report import methods, rqs, stard
 from radiomics_core.report.checklists import Answers
 from radiomics_core.report.html import render_html
@@ -42,7 +42,10 @@ class Report:
             if isinstance(block, Verdict | Paragraph)
         ]
         settings = [getattr(result, "settings", None) for result in self.results]
-        if len({own.part(Preparation) for own in settings if isinstance(own, Preparation)}) > 1:
+        if (
+            len({own.part(PreparationSettings) for own in settings if isinstance(own, PreparationSettings)})
+            > 1
+        ):
             conclusions.insert(
                 0, Verdict("These analyses differ in their harmonisation or filter; see Methods.", "caution")
             )

@@ -8,8 +8,8 @@ from jinja2 import Environment, PackageLoader
 from plotly.offline import get_plotlyjs
 
 from radiomics_core import __version__
+from radiomics_core.base.tables import as_text
 from radiomics_core.figures.style import CHART_CONFIG
-from radiomics_core.tables import as_text
 from radiomics_core.views.blocks import Chart, View
 
 

@@ -10,7 +10,7 @@ from radiomics_core import __version__
 from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.models import MODELS
 from radiomics_core.pipeline.eligibility import scanner_minimum
-from radiomics_core.pipeline.recipe import PREDICTORS, Preparation
+from radiomics_core.pipeline.recipe import PREDICTORS, PreparationSettings
 from radiomics_core.report.references import REFERENCES
 from radiomics_core.selection import SELECTORS
 from radiomics_core.views.blocks import Heading, Notes, Paragraph, View
@@ -35,7 +35,7 @@ def view(results: Sequence[Any]) -> View:
 
 def _paragraphs(result: Any) -> Iterator[str]:
     name, settings = result.analysis_name, result.settings
-    if isinstance(settings, Preparation):
+    if isinstance(settings, PreparationSettings):
         yield _preparation(settings, result.population)
     if name in _SCORING:
         yield _scoring(result.population)
@@ -43,7 +43,7 @@ def _paragraphs(result: Any) -> Iterator[str]:
         yield _WRITERS[name](result)
 
 
-def _preparation(settings: Preparation, population: Any) -> str:
+def _preparation(settings: PreparationSettings, population: Any) -> str:
     clinical = (
         "A missing category was a level, and a missing clinical number took the median and an indicator."
     )

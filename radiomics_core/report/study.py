@@ -8,16 +8,16 @@ from pydantic import ValidationError
 
 from radiomics_core import __version__
 from radiomics_core.analyses import ANALYSES
-from radiomics_core.analyses.portion import Portion
 from radiomics_core.analyses.result import Result
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.records import Record
+from radiomics_core.base.settings import Settings
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.cohort.spec import CohortSpec
-from radiomics_core.errors import InputError
-from radiomics_core.progress import Progress
-from radiomics_core.records import Record
 from radiomics_core.report.checklists import Answers
+from radiomics_core.running.portion import Portion
+from radiomics_core.running.progress import Progress
 from radiomics_core.scans.settings import ExtractionSettings
-from radiomics_core.settings import Settings
 
 VERSION = 1
 

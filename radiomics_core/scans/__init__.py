@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from radiomics_core.errors import InputError
+from radiomics_core.base.errors import InputError
 
 INSTALL_COMMAND = 'pip install ".[scans]"'
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from radiomics_core.errors import InputError
+from radiomics_core.base.errors import InputError
 
 MAX_FILES = 100_000
 MAX_UNPACKED_GB = 20

@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Self
 
-from radiomics_core.progress import Progress
-from radiomics_core.records import Record
+from radiomics_core.base.records import Record
+from radiomics_core.running.progress import Progress
 from radiomics_core.scans.archive import unpack
 from radiomics_core.scans.extraction import extract, write_whole
 from radiomics_core.scans.glucose import with_glucose

@@ -5,9 +5,9 @@ import secrets
 from pathlib import Path
 
 from radiomics_core import __version__
-from radiomics_core.errors import InputError
-from radiomics_core.progress import Progress
-from radiomics_core.records import Record
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.records import Record
+from radiomics_core.running.progress import Progress
 from radiomics_core.scans.pairing import Pair, Pairing, Unpaired
 from radiomics_core.scans.result import Extraction, Measured
 from radiomics_core.scans.settings import ExtractionSettings

@@ -13,9 +13,9 @@ from mirp._images.generic_image import GenericImage
 from mirp._masks.base_mask import BaseMask
 from mirp.settings.feature_parameters import FeatureExtractionSettingsClass
 
-from radiomics_core.errors import InputError
+from radiomics_core.base.errors import InputError
 from radiomics_core.scans.settings import ExtractionSettings
-from radiomics_core.scans.volumes import Grid, Volume
+from radiomics_core.scans.volumes import Volume, VoxelGrid
 
 MAX_GREY_LEVELS = 2000
 _EXACT_UP_TO = 5000  # voxels, for Moran's I and Geary's C
@@ -62,7 +62,7 @@ def compute_features(scan: Volume, inside: np.ndarray, settings: ExtractionSetti
     return {name: float(x) if x is not None and np.isfinite(x) else math.nan for name, x in values.items()}
 
 
-def _geometry(grid: Grid) -> dict[str, Any]:
+def _geometry(grid: VoxelGrid) -> dict[str, Any]:
     return {
         "image_origin": tuple(grid.affine[:3, 3]),
         "image_orientation": grid.affine[:3, :3] / grid.spacing,

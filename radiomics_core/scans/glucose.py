@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from radiomics_core.base.errors import InputError
 from radiomics_core.cohort.spec import NONE, CohortSpec, SourceFile
-from radiomics_core.errors import InputError
 from radiomics_core.scans.pairing import Pair, Pairing, Unpaired
 
 REFERENCE_GLUCOSE = 5.0
@@ -11,7 +11,7 @@ _PLAUSIBLE = (1.0, 35.0)
 
 
 def read_glucose(table: SourceFile | Path) -> dict[str, float]:
-    from radiomics_core.cohort.load import load_cohort
+    from radiomics_core.reading.load import load_cohort
 
     sheet = load_cohort([table], CohortSpec(outcome=NONE))
     numbers = sheet.table.set_index(sheet.roles.id).select_dtypes("number")

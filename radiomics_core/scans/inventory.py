@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from radiomics_core.records import Record
+from radiomics_core.base.records import Record
 
 
 class Image(Record):

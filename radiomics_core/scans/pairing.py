@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from radiomics_core.errors import InputError
-from radiomics_core.records import Record
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.records import Record
 from radiomics_core.scans import require_extra
 from radiomics_core.scans.file_names import VOLUME_SUFFIX, patients_from_names
 from radiomics_core.scans.inventory import Image, Inventory, Patient, Structure

@@ -7,14 +7,14 @@ import numpy as np
 from scipy import ndimage
 from skimage.measure import find_contours
 
-from radiomics_core.errors import InputError
+from radiomics_core.base.errors import InputError
 from radiomics_core.scans.features import calibrated, compute_features
 from radiomics_core.scans.glucose import REFERENCE_GLUCOSE
 from radiomics_core.scans.pairing import Pair
 from radiomics_core.scans.reading import read_pair
 from radiomics_core.scans.result import Measured, Slice
 from radiomics_core.scans.settings import ExtractionSettings
-from radiomics_core.scans.volumes import Grid, Mask, Volume
+from radiomics_core.scans.volumes import Mask, Volume, VoxelGrid
 
 MAX_BOX_VOXELS = 20_000_000
 _PEAK_RADIUS = 6.21  # mm: the peak features average over a sphere of 1 ml
@@ -43,7 +43,7 @@ def measure(folder: Path, pair: Pair, settings: ExtractionSettings) -> Measured:
     )
 
 
-def _grid_around(mask: Mask, scan: Grid, settings: ExtractionSettings) -> Grid:
+def _grid_around(mask: Mask, scan: VoxelGrid, settings: ExtractionSettings) -> VoxelGrid:
     """Cut from the grid of the whole scan, so that cropping moves no voxel."""
     whole = scan.isotropic(settings.voxel_size) if settings.voxel_size else scan
     reach = _PEAK_RADIUS + (settings.contour_change if settings.robustness else 0)
@@ -76,7 +76,7 @@ def _slice(scan: Volume, mask: Mask) -> Slice:
     low, high = points[:, 1:].min(axis=0), points[:, 1:].max(axis=0)
     width = (high - low).max() + 2 * _SLICE_MARGIN
     origin = np.array([heights[counts.argmax()], *(low + high - width) / 2])
-    plane = Grid.of((1, _SLICE_PIXELS, _SLICE_PIXELS), origin, np.eye(3), width / (_SLICE_PIXELS - 1))
+    plane = VoxelGrid.of((1, _SLICE_PIXELS, _SLICE_PIXELS), origin, np.eye(3), width / (_SLICE_PIXELS - 1))
     pixels = np.nan_to_num(scan.on(plane)[0])
     darkest, brightest = np.percentile(pixels, [0.5, 99.8])
     pixels[~scan.grid.holds(plane.to_world(np.moveaxis(np.indices(plane.shape), 0, -1)))[0]] = darkest

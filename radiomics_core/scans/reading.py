@@ -11,10 +11,10 @@ import SimpleITK as sitk
 from mirp._data_import.dicom_file import ImageDicomFile, MaskDicomFile
 from mirp._data_import.dicom_file_stack import ImageDicomFileStack
 
-from radiomics_core.arrays import Floats
-from radiomics_core.errors import InputError
+from radiomics_core.base.arrays import Floats
+from radiomics_core.base.errors import InputError
 from radiomics_core.scans.pairing import Pair
-from radiomics_core.scans.volumes import Grid, Mask, Volume
+from radiomics_core.scans.volumes import Mask, Volume, VoxelGrid
 
 MAX_VOXELS = 500_000_000
 _MAX_SHARE_OUTSIDE = 0.01
@@ -60,7 +60,7 @@ def _read_volume(path: Path, role: str) -> Volume:
     voxels = sitk.GetArrayFromImage(volume)
     origin, spacing = np.array(volume.GetOrigin())[::-1], np.array(volume.GetSpacing())[::-1]
     orientation = np.reshape(volume.GetDirection(), (3, 3))[::-1, ::-1]
-    return Volume(voxels, Grid.of(voxels.shape, origin, orientation, spacing))
+    return Volume(voxels, VoxelGrid.of(voxels.shape, origin, orientation, spacing))
 
 
 def _check_size(shape: tuple[int, ...], role: str) -> None:
@@ -101,7 +101,7 @@ def _inside(voxels: np.ndarray, label: int | None) -> np.ndarray:
     return voxels == (label or labels[0])
 
 
-def _check_same_place(image: Grid, mask: Grid) -> None:
+def _check_same_place(image: VoxelGrid, mask: VoxelGrid) -> None:
     """A mask with the image's dimensions was drawn on it, so any other position is a fault of its header."""
     shift = np.linalg.norm(image.corners[:, None] - mask.corners, axis=2).min(axis=1).max()
     if image.shape == mask.shape and shift > image.spacing.min() / 2:
@@ -111,7 +111,7 @@ def _check_same_place(image: Grid, mask: Grid) -> None:
         )
 
 
-def _check_within(image: Grid, points: Floats) -> None:
+def _check_within(image: VoxelGrid, points: Floats) -> None:
     outside = 1 - image.holds(points).mean()
     if outside > _MAX_SHARE_OUTSIDE:
         raise InputError(
@@ -120,7 +120,7 @@ def _check_within(image: Grid, points: Floats) -> None:
         )
 
 
-def _filled_contours(folder: Path, pair: Pair, stack: ImageDicomFileStack, grid: Grid) -> Mask:
+def _filled_contours(folder: Path, pair: Pair, stack: ImageDicomFileStack, grid: VoxelGrid) -> Mask:
     contours = MaskDicomFile(
         file_path=str(folder / pair.structure.file),
         image_file_type="dicom",
@@ -187,4 +187,4 @@ def _drawn_roi(structure_set: Any, name: str) -> Any:
 def _as_volume(image: Any) -> Volume:
     voxels = image.get_voxel_grid()
     origin, spacing = np.array(image.image_origin), np.array(image.image_spacing)
-    return Volume(voxels, Grid.of(voxels.shape, origin, image.image_orientation, spacing))
+    return Volume(voxels, VoxelGrid.of(voxels.shape, origin, image.image_orientation, spacing))

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from radiomics_core.records import Array, Record
+from radiomics_core.base.records import Array, Record
 from radiomics_core.scans.pairing import Unpaired
 from radiomics_core.scans.robustness import MIN_PATIENTS, Robustness, robustness_of
 from radiomics_core.scans.settings import ExtractionSettings

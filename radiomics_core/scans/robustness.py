@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from radiomics_core.arrays import Floats
+from radiomics_core.base.arrays import Floats
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.records import Record
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.cohort.spec import NONE, CohortSpec, SourceFile
-from radiomics_core.errors import InputError
-from radiomics_core.records import Record
 
 MIN_PATIENTS = 3
 
@@ -51,7 +51,7 @@ def robustness_of(readings: Sequence[pd.DataFrame], volume: str | None) -> Robus
 
 def compare_readings(cohort: Cohort, table: SourceFile | Path) -> Robustness:
     """Against another reader's or a retest's table. Patients kept for external validation take no part."""
-    from radiomics_core.cohort.load import load_cohort
+    from radiomics_core.reading.load import load_cohort
 
     second = load_cohort([table], CohortSpec(outcome=NONE))
     first, again = (one.table.set_index(one.roles.id) for one in (cohort.development(), second))

@@ -4,7 +4,7 @@ from typing import Any, ClassVar, Self
 
 from pydantic import model_validator
 
-from radiomics_core.settings import Settings, setting
+from radiomics_core.base.settings import Settings, setting
 
 MODALITIES = {"pet": "PET", "ct": "CT", "mr": "MR"}
 FAMILIES = {

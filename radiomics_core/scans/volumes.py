@@ -7,14 +7,14 @@ from typing import Self
 import numpy as np
 from scipy import ndimage
 
-from radiomics_core.arrays import Floats
+from radiomics_core.base.arrays import Floats
 
 # A cubic spline's reach falls by 0.27 a voxel, so further voxels change no 32-bit value.
 _SPLINE_REACH = 16
 
 
 @dataclass(frozen=True)
-class Grid:
+class VoxelGrid:
     """`affine` takes a voxel's index to millimetres. Both are in MIRP's order: z, y, x."""
 
     shape: tuple[int, ...]
@@ -64,9 +64,9 @@ class Grid:
 @dataclass(frozen=True)
 class Volume:
     voxels: np.ndarray
-    grid: Grid
+    grid: VoxelGrid
 
-    def on(self, grid: Grid, order: int = 1) -> np.ndarray:
+    def on(self, grid: VoxelGrid, order: int = 1) -> np.ndarray:
         """The values at another grid's voxels. Beyond the edge, the edge continues."""
         start, shape = self.grid.box(grid.corners, _SPLINE_REACH if order > 1 else 1)
         near = self.voxels[tuple(map(slice, start, start + shape))]
@@ -78,7 +78,7 @@ class Volume:
 
 class Mask(Volume):
     @classmethod
-    def around(cls, inside: np.ndarray, grid: Grid) -> Self:
+    def around(cls, inside: np.ndarray, grid: VoxelGrid) -> Self:
         """Only the box around the contour is kept, with a border of one empty voxel."""
         box = ndimage.find_objects(inside.view(np.uint8))[0]
         voxels = np.pad(inside[box], 1).view(np.uint8)
@@ -87,6 +87,6 @@ class Mask(Volume):
     def points(self) -> Floats:
         return self.grid.to_world(np.argwhere(self.voxels))
 
-    def covers(self, grid: Grid) -> np.ndarray:
+    def covers(self, grid: VoxelGrid) -> np.ndarray:
         """The voxels of `grid` that are at least half inside."""
         return self.on(grid).round(6) >= 0.5

@@ -12,8 +12,8 @@ from typing import Any, Self, TypeVar
 
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
-from radiomics_core.errors import InputError
-from radiomics_core.progress import checkpoint
+from radiomics_core.base.errors import InputError
+from radiomics_core.running.progress import checkpoint
 from radiomics_core.scans.pairing import Pair
 from radiomics_core.scans.result import Measured
 from radiomics_core.scans.settings import ExtractionSettings

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from radiomics_core.registry import Registry
+from radiomics_core.base.registry import Registry
 
 if TYPE_CHECKING:
     from radiomics_core.selection.selector import Selector

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 from scipy import special
 
-from radiomics_core.arrays import Bools, Floats
+from radiomics_core.base.arrays import Bools, Floats
 from radiomics_core.models.design import Design
-from radiomics_core.models.logistic import fit_logistic
-from radiomics_core.progress import checkpoint
+from radiomics_core.running.progress import checkpoint
 from radiomics_core.selection.selector import Selector
 from radiomics_core.selection.settings import Eliminating
+from radiomics_core.targets.binary.regression import fit_logistic
 
 EVENTS_PER_COLUMN = 5
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from radiomics_core.arrays import Bools, Ints
+from radiomics_core.base.arrays import Bools, Ints
 from radiomics_core.evaluation.splits import random_stream, shuffle_within, stratified_splits
 from radiomics_core.models.design import Design
 from radiomics_core.solvers.columns import moments

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Floats, Ints
+from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.evaluation.splits import random_stream
 from radiomics_core.models.design import Design
-from radiomics_core.progress import Progress, checkpoint
+from radiomics_core.running.progress import Progress, checkpoint
 from radiomics_core.selection.screen import radiomic_mask, rank_features
 from radiomics_core.selection.search import EMPTY_SET, Fitness, Search
 from radiomics_core.selection.settings import Searching, Selecting

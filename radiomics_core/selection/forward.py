@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from radiomics_core.arrays import Bools
+from radiomics_core.base.arrays import Bools
 from radiomics_core.evaluation.splits import random_stream
 from radiomics_core.models.design import Design
-from radiomics_core.progress import Progress
+from radiomics_core.running.progress import Progress
 from radiomics_core.selection.search import Fitness, Search
 
 

@@ -5,10 +5,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Floats, Ints
+from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.evaluation.splits import random_stream, stratified_splits
-from radiomics_core.models.classifier import Classifier
 from radiomics_core.models.design import Design
+from radiomics_core.models.model import Model
 from radiomics_core.selection.selector import Selector
 from radiomics_core.selection.settings import Screening, Selecting
 from radiomics_core.solvers.screening import prune_correlated, subset_aucs
@@ -73,7 +73,7 @@ class Screen(Selector):
         chosen[self.ranked_] = True
         return chosen
 
-    def for_model(self, model: type[Classifier]) -> Self:
+    def for_model(self, model: type[Model]) -> Self:
         limited = copy(self)
         limited.chosen_ = self.chosen_.copy()
         most = self.settings.max_screened or model.max_screened or len(self.ranked_)

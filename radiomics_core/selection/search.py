@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Floats
+from radiomics_core.base.arrays import Bools, Floats
 from radiomics_core.evaluation.splits import random_stream
-from radiomics_core.models.classifier import Classifier
 from radiomics_core.models.design import Design
-from radiomics_core.progress import Progress, checkpoint
+from radiomics_core.models.model import Model
+from radiomics_core.running.progress import Progress, checkpoint
 from radiomics_core.selection.selector import Selector
 from radiomics_core.selection.settings import Selecting
 
@@ -23,7 +23,7 @@ class Fitness:
         self,
         design: Design,
         events: Bools,
-        model: type[Classifier],
+        model: type[Model],
         settings: Selecting,
         progress: Progress | None = None,
     ) -> None:

@@ -5,13 +5,13 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from radiomics_core.arrays import Bools
-from radiomics_core.models.classifier import Classifier
+from radiomics_core.base.arrays import Bools
+from radiomics_core.base.settings import Settings
+from radiomics_core.base.step import Step
 from radiomics_core.models.design import Design
-from radiomics_core.progress import Progress
+from radiomics_core.models.model import Model
+from radiomics_core.running.progress import Progress
 from radiomics_core.selection.settings import Selecting
-from radiomics_core.settings import Settings
-from radiomics_core.step import Step
 
 
 class Selector(Step):
@@ -24,7 +24,7 @@ class Selector(Step):
     searches: ClassVar[bool] = False
     default_splits: ClassVar[int] = 100
 
-    def __init__(self, settings: Selecting, model: type[Classifier]) -> None:
+    def __init__(self, settings: Selecting, model: type[Model]) -> None:
         self.settings = settings
         self.model = model
 
@@ -44,7 +44,7 @@ class Selector(Step):
     def transform(self, design: Design) -> Design:
         return design.select(self.chosen_)
 
-    def for_model(self, model: type[Classifier]) -> Self:
+    def for_model(self, model: type[Model]) -> Self:
         """The selection that `model` gets, when several models share this one."""
         return self
 

@@ -2,7 +2,7 @@
 
 from typing import ClassVar, Self
 
-from radiomics_core.settings import Seeded, Settings, setting
+from radiomics_core.base.settings import Seeded, Settings, setting
 
 
 class Screening(Settings):

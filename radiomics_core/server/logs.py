@@ -4,7 +4,7 @@ import logging
 import traceback
 from typing import Any
 
-from radiomics_core.errors import InputError
+from radiomics_core.base.errors import InputError
 
 _ABOUT_CODE_ONLY = (AttributeError, ImportError, NameError, SyntaxError)
 

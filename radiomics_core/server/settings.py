@@ -5,8 +5,8 @@ from ipaddress import ip_address
 from typing import ClassVar, Self
 from urllib.parse import urlsplit
 
-from radiomics_core.errors import InputError
-from radiomics_core.settings import Settings, setting
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.settings import Settings, setting
 
 _PREFIX = "RADIOMICS_WORKBENCH_"
 

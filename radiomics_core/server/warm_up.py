@@ -4,7 +4,7 @@ import gc
 import logging
 import threading
 
-from radiomics_core.compiling import COMPILING, when_compiling
+from radiomics_core.running.compiling import COMPILING, when_compiling
 
 _SECONDS_LEFT_TO_THE_FIRST_PAGE = 5
 

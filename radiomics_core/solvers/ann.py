@@ -9,7 +9,7 @@ A last row holds the output's bias.
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Floats
+from radiomics_core.base.arrays import Bools, Floats
 from radiomics_core.solvers.compile import kernel
 from radiomics_core.solvers.dense import (
     Singles,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from radiomics_core.arrays import Floats, Ints
+from radiomics_core.base.arrays import Floats, Ints
 from radiomics_core.solvers.compile import kernel
 
 # A spread this small beside the mean is rounding noise.

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Floats, Ints
-from radiomics_core.progress import checkpoint
+from radiomics_core.base.arrays import Bools, Floats, Ints
+from radiomics_core.running.progress import checkpoint
 from radiomics_core.solvers.compile import kernel
 from radiomics_core.solvers.forest import random_below
 

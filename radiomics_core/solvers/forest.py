@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Floats, Ints
+from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.solvers.compile import kernel
 
 # One integer holds two counts: events above this bit and non-events below it.

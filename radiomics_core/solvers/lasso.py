@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Floats, Ints
-from radiomics_core.progress import checkpoint
+from radiomics_core.base.arrays import Bools, Floats, Ints
+from radiomics_core.running.progress import checkpoint
 from radiomics_core.solvers.compile import kernel
 from radiomics_core.solvers.dense import CONSTANT
 from radiomics_core.solvers.lasso_fit import Fit, solve

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from radiomics_core.arrays import Floats, Ints
+from radiomics_core.base.arrays import Floats, Ints
 from radiomics_core.solvers.compile import inlined, kernel
 from radiomics_core.solvers.dense import decay
 

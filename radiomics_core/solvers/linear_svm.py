@@ -5,7 +5,7 @@ It takes a dozen steps where SMO takes thousands, because a linear kernel of few
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Floats
+from radiomics_core.base.arrays import Bools, Floats
 from radiomics_core.solvers.compile import kernel
 from radiomics_core.solvers.dense import (
     LOST_PIVOT,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Floats
+from radiomics_core.base.arrays import Bools, Floats
 from radiomics_core.solvers.compile import kernel
 from radiomics_core.solvers.dense import (
     LOST_PIVOT,

@@ -6,7 +6,7 @@ outcomes through the tolerance, and a search would find it.
 
 import numpy as np
 
-from radiomics_core.arrays import Bools, Floats
+from radiomics_core.base.arrays import Bools, Floats
 from radiomics_core.solvers.compile import inlined, kernel
 from radiomics_core.solvers.dense import Singles, decay, keep_held_out, with_intercept
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from radiomics_core.arrays import Bools, Floats, Ints
+from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.solvers.columns import end_of_tie
 from radiomics_core.solvers.compile import kernel
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from radiomics_core.analyses.baseline import BaselineResult
+from radiomics_core.base.phrases import counted
 from radiomics_core.evaluation.baseline import Characteristic
-from radiomics_core.phrases import counted
 from radiomics_core.views import wording
 from radiomics_core.views.blocks import Block, Table, Verdict, View
 

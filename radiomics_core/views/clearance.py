@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 
 from radiomics_core.analyses.clearance import ClearanceResult
-from radiomics_core.arrays import Floats
+from radiomics_core.base.arrays import Floats
 from radiomics_core.figures import clearance as figures
 from radiomics_core.views import wording
 from radiomics_core.views.blocks import Chart, Fact, Facts, Table, Verdict, View

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.phrases import counted, listed
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.cohort.families import feature_family
-from radiomics_core.cohort.load import Reading
-from radiomics_core.errors import InputError
 from radiomics_core.harmonise.harmoniser import Harmoniser
-from radiomics_core.phrases import counted, listed
 from radiomics_core.pipeline.eligibility import with_large_scanners
 from radiomics_core.pipeline.recipe import Harmonising
+from radiomics_core.reading.load import Reading
 from radiomics_core.views.blocks import Block, Fact, Facts, Notes, Paragraph, Table, Verdict, View
 
 # Stated outright, since looking up the default method would load its compiled code.

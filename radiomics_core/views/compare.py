@@ -5,11 +5,11 @@ from functools import partial
 import pandas as pd
 
 from radiomics_core.analyses.compare import CompareResult, Contender
+from radiomics_core.base.phrases import listed
 from radiomics_core.evaluation.performance import ACCURACY, AUC, OVERALL_AUC, SENSITIVITY, SPECIFICITY, Spread
 from radiomics_core.figures.performance import auc_distributions, model_colour, roc_curves
 from radiomics_core.figures.style import GREY
 from radiomics_core.models import MODELS
-from radiomics_core.phrases import listed
 from radiomics_core.pipeline.recipe import PREDICTORS
 from radiomics_core.selection import SELECTORS
 from radiomics_core.views import wording

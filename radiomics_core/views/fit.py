@@ -5,9 +5,9 @@ from functools import partial
 import pandas as pd
 
 from radiomics_core.analyses.fit import FitResult
+from radiomics_core.base.phrases import counted
 from radiomics_core.evaluation.performance import SENSITIVITY, SPECIFICITY
 from radiomics_core.figures.explanation import nomogram_chart
-from radiomics_core.phrases import counted
 from radiomics_core.pipeline.frozen.explaining import nomogram
 from radiomics_core.pipeline.frozen.model import RiskModel
 from radiomics_core.views import wording

@@ -6,10 +6,10 @@ from functools import partial
 import pandas as pd
 
 from radiomics_core.analyses.lasso import LassoResult, SparseModel
+from radiomics_core.base.phrases import counted
 from radiomics_core.evaluation.performance import AUC, OVERALL_AUC
 from radiomics_core.figures import lasso as figures
 from radiomics_core.figures.selection import frequencies
-from radiomics_core.phrases import counted
 from radiomics_core.pipeline.recipe import PREDICTORS
 from radiomics_core.views import wording
 from radiomics_core.views.blocks import Block, Chart, Heading, Table, Verdict, View

@@ -3,7 +3,7 @@
 import numpy as np
 
 from radiomics_core.analyses.predict import PredictResult
-from radiomics_core.phrases import counted
+from radiomics_core.base.phrases import counted
 from radiomics_core.views import wording
 from radiomics_core.views.blocks import Notes, Table, Verdict, View
 

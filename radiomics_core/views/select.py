@@ -3,10 +3,10 @@
 from functools import partial
 
 from radiomics_core.analyses.select import SelectResult
+from radiomics_core.base.phrases import counted
 from radiomics_core.evaluation.performance import OVERALL_AUC, SENSITIVITY, SPECIFICITY
 from radiomics_core.figures import selection as figures
 from radiomics_core.models import MODELS
-from radiomics_core.phrases import counted
 from radiomics_core.selection import SELECTORS
 from radiomics_core.views import wording
 from radiomics_core.views.blocks import Block, Chart, Fact, Facts, Table, Verdict, View

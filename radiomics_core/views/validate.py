@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from radiomics_core.analyses.validate import Validated, ValidateResult
-from radiomics_core.evaluation.appraisal import Appraisal
+from radiomics_core.base.phrases import listed
 from radiomics_core.evaluation.differences import Estimate
 from radiomics_core.figures import validation as figures
 from radiomics_core.figures.performance import roc_curves
 from radiomics_core.figures.style import colour
-from radiomics_core.phrases import listed
+from radiomics_core.targets.binary.appraisal import Appraisal
 from radiomics_core.views import wording
 from radiomics_core.views.baseline import TESTS, characteristics_frame
 from radiomics_core.views.blocks import Block, Chart, Notes, Table, Verdict, View

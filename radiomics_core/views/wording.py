@@ -5,9 +5,9 @@ import math
 import pandas as pd
 
 from radiomics_core.analyses.result import Population, Result
+from radiomics_core.base.phrases import counted
 from radiomics_core.evaluation.differences import Estimate
 from radiomics_core.evaluation.performance import Spread
-from radiomics_core.phrases import counted
 from radiomics_core.views.blocks import Notes
 
 AUC_HELP = (

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from radiomics_core.base.records import Record
 from radiomics_core.cohort.cohort import Cohort, Exclusion, Roles
-from radiomics_core.records import Record
 
 
 class _Description(Record):

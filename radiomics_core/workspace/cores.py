@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from time import monotonic
 
-from radiomics_core.progress import Turns
+from radiomics_core.running.progress import Turns
 
 TURN_SECONDS = 0.05
 # How far ahead of the others a user may go after a pause.

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from radiomics_core.settings import Settings
+from radiomics_core.base.settings import Settings
 from radiomics_core.views import view_of
 from radiomics_core.views.blocks import Facts, Table, View
 from radiomics_core.workspace.entries import Entry, RunEntry

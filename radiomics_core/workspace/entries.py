@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
 from radiomics_core.analyses import ANALYSES
 from radiomics_core.analyses.analysis import Analysis
-from radiomics_core.settings import Settings
+from radiomics_core.base.settings import Settings
 
 if TYPE_CHECKING:
     from radiomics_core.cohort.cohort import Cohort

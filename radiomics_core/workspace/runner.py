@@ -12,16 +12,16 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from radiomics_core.analyses.analysis import Analysis
-from radiomics_core.errors import Cancelled, InputError
-from radiomics_core.progress import Progress, available_cores
-from radiomics_core.settings import Settings
+from radiomics_core.base.errors import Cancelled, InputError
+from radiomics_core.base.settings import Settings
+from radiomics_core.running.progress import Progress, available_cores
 from radiomics_core.workspace.cores import Cores, FairTurns
 from radiomics_core.workspace.entries import Entry, Request, RunEntry, Status
 from radiomics_core.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
+    from radiomics_core.base.records import Record
     from radiomics_core.cohort.cohort import Cohort
-    from radiomics_core.records import Record
 
 Work = Callable[[Progress], "Record"]
 

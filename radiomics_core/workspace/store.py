@@ -15,7 +15,7 @@ from typing import Any
 
 from platformdirs import user_data_path
 
-from radiomics_core.errors import InputError
+from radiomics_core.base.errors import InputError
 
 FORMAT_VERSION = 1
 INDEX, FILES, SCRATCH, ACCESS_KEY = "store.sqlite", "store-files", "scratch", "access-key"

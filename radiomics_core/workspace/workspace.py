@@ -10,9 +10,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.settings import Settings
 from radiomics_core.cohort.spec import CohortSpec, SourceFile
-from radiomics_core.errors import InputError
-from radiomics_core.settings import Settings
 from radiomics_core.workspace.entries import Entry, LinkEntry, ModelEntry, RunEntry, fingerprint
 from radiomics_core.workspace.memory import Memory
 from radiomics_core.workspace.store import SCRATCH, Store, Transaction, new_id

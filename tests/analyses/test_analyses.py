@@ -7,9 +7,9 @@ import pytest
 
 from radiomics_core import api
 from radiomics_core.analyses import ANALYSES
-from radiomics_core.errors import Cancelled, InputError
+from radiomics_core.base.errors import Cancelled, InputError
 from radiomics_core.models import MODELS
-from radiomics_core.progress import Progress
+from radiomics_core.running.progress import Progress
 from radiomics_core.selection import SELECTORS
 from radiomics_core.views import view_of
 from radiomics_core.views.blocks import Chart

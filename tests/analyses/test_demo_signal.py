@@ -3,7 +3,7 @@
 import numpy as np
 
 from radiomics_core import api
-from radiomics_core.cohort.demo import CLINICAL_SIGNAL, RADIOMIC_SIGNAL
+from radiomics_core.reading.demo import CLINICAL_SIGNAL, RADIOMIC_SIGNAL
 
 
 def signs(lasso):

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from radiomics_core.cohort.demo import radiomic_demo
 from radiomics_core.cohort.spec import SourceFile
+from radiomics_core.reading.demo import radiomic_demo
 from radiomics_core.scans.settings import ExtractionSettings
 from tests.browser.dashboard import go_to, settle
 

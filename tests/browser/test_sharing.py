@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from radiomics_core.analyses import ANALYSES
-from radiomics_core.cohort.demo import radiomic_demo
+from radiomics_core.reading.demo import radiomic_demo
 from radiomics_core.workspace.entries import CohortEntry, RunEntry
 from radiomics_core.workspace.runner import Runner
 from radiomics_core.workspace.store import FILES

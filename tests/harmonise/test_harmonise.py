@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from radiomics_core import api
-from radiomics_core.errors import InputError
+from radiomics_core.base.errors import InputError
 from radiomics_core.harmonise.effects import event_rate_p_value, kruskal_wallis
 from tests.made_up import make_cohort, with_columns, with_roles
 

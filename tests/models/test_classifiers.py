@@ -10,8 +10,8 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from radiomics_core.models import MODELS
-from radiomics_core.models.classifier import Classifier
 from radiomics_core.models.design import Design
+from radiomics_core.models.model import Model
 
 # These three are slow under a search, and have the same tests in test_lasso_and_tree_models.py.
 pytestmark = pytest.mark.parametrize(
@@ -110,7 +110,7 @@ def test_the_scorer_scores_the_model_that_is_then_fitted(name):
     design, folds = Design.of(values, rng.integers(0, 3, 120)), np.repeat([0, 1, 3, 4], 30)
     model = MODELS[name](seed=3, searched=True)
     chosen = individuals(model, 8, 6)
-    refitted = Classifier.subset_scorer(model, design, events, folds)(*chosen)
+    refitted = Model.subset_scorer(model, design, events, folds)(*chosen)
     np.testing.assert_allclose(model.subset_scorer(design, events, folds)(*chosen), refitted, atol=0.005)
 
 
@@ -145,5 +145,5 @@ def test_unseen_scores_equal_those_of_separate_fits(name):
     design = Design.of(values)
     model = MODELS[name](seed=4).fit(design, events)
     fitted = name == "logistic"
-    expected = model.decision_function(values) if fitted else Classifier.unseen_scores(model, design, events)
+    expected = model.decision_function(values) if fitted else Model.unseen_scores(model, design, events)
     np.testing.assert_allclose(model.unseen_scores(design, events), expected, atol=1e-7)

@@ -9,7 +9,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 
 from radiomics_core.models.design import Design
-from radiomics_core.models.logistic import Logistic, fit_logistic
+from radiomics_core.models.logistic import Logistic
+from radiomics_core.targets.binary.regression import fit_logistic
 
 seeds = st.integers(0, 2**32 - 1)
 

@@ -3,7 +3,7 @@ import pytest
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import roc_auc_score
 
-from radiomics_core.errors import InputError
+from radiomics_core.base.errors import InputError
 from radiomics_core.models.design import Design
 from radiomics_core.models.random_forest import RandomForest
 

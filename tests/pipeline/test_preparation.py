@@ -7,14 +7,16 @@ from radiomics_core.pipeline.filters import set_aside
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.predictors import candidates
 from radiomics_core.pipeline.preparer import Preparer
-from radiomics_core.pipeline.recipe import Filtering, Preparation
+from radiomics_core.pipeline.recipe import Filtering, PreparationSettings
 from tests.made_up import make_cohort, with_columns, with_roles
 
 
 def prepared(cohort, rows=None):
     patients = Patients.of(cohort)
     design = (
-        Preparer(Preparation()).fit(patients if rows is None else patients.take(rows)).transform(patients)
+        Preparer(PreparationSettings())
+        .fit(patients if rows is None else patients.take(rows))
+        .transform(patients)
     )
     return design, pd.DataFrame(design.values, columns=[c for v in design.variables for c in v.columns])
 

@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 
 from radiomics_core import api
+from radiomics_core.base.tables import to_csv
 from radiomics_core.report import methods, rqs
 from radiomics_core.report.checklists import Answers
 from radiomics_core.report.document import Report
-from radiomics_core.tables import to_csv
 from radiomics_core.views.blocks import Chart, Paragraph, Table
 from tests.made_up import HOSTILE, QUICK, hostile_cohort, make_cohort, quick_result, with_columns
 

@@ -7,14 +7,14 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from benchmarks.scans import plain_mirp
-from radiomics_core.cohort.load import load_cohort
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.tables import to_csv
 from radiomics_core.cohort.spec import SourceFile
-from radiomics_core.errors import InputError
-from radiomics_core.progress import Progress
+from radiomics_core.reading.load import load_cohort
+from radiomics_core.running.progress import Progress
 from radiomics_core.scans.extraction import extract
 from radiomics_core.scans.pairing import find_scans, pair_up
 from radiomics_core.scans.settings import ExtractionSettings
-from radiomics_core.tables import to_csv
 
 TABLE_4 = {"morph": 19, "loc": 2, "stat": 18, "cm": 25, "rlm": 16, "szm": 16, "ngt": 5}
 AUTOCORRELATION = ("morph_moran_i", "morph_geary_c")

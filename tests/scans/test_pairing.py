@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from radiomics_core.errors import InputError
+from radiomics_core.base.errors import InputError
 from radiomics_core.scans import archive
 from radiomics_core.scans.file_names import patients_from_names
 from radiomics_core.scans.inventory import Image, Inventory, Patient, Structure

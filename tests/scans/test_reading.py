@@ -4,7 +4,7 @@ import numpy as np
 import pydicom
 import pytest
 
-from radiomics_core.errors import InputError
+from radiomics_core.base.errors import InputError
 from radiomics_core.scans.pairing import find_scans, pair_up
 from radiomics_core.scans.settings import ExtractionSettings
 

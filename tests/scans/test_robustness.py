@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from radiomics_core.cohort.load import load_cohort
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.tables import to_csv
 from radiomics_core.cohort.spec import CohortSpec, SourceFile
-from radiomics_core.errors import InputError
+from radiomics_core.reading.load import load_cohort
 from radiomics_core.scans.ibsi import ibsi_table
 from radiomics_core.scans.robustness import Robustness, compare_readings, icc
 from radiomics_core.scans.settings import ExtractionSettings
-from radiomics_core.tables import to_csv
 
 # Shrout and Fleiss's six targets and four judges, for which ICC(2,1) is 0.29.
 JUDGES = np.array(

@@ -10,9 +10,9 @@ import time
 import pandas as pd
 import pytest
 
+from radiomics_core.base.errors import Cancelled, InputError
 from radiomics_core.cohort.spec import SourceFile
-from radiomics_core.errors import Cancelled, InputError
-from radiomics_core.progress import Progress
+from radiomics_core.running.progress import Progress
 from radiomics_core.scans.batch import Batch
 from radiomics_core.scans.glucose import read_glucose
 from radiomics_core.scans.result import Extraction

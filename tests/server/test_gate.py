@@ -7,7 +7,7 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
-from radiomics_core.errors import InputError
+from radiomics_core.base.errors import InputError
 from radiomics_core.server.access import Access, KeyAccess
 from radiomics_core.server.gate import Gate
 from radiomics_core.server.settings import ServerSettings

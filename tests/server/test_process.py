@@ -5,7 +5,7 @@ import sys
 
 LOGGING = """
 import logging
-from radiomics_core.errors import InputError
+from radiomics_core.base.errors import InputError
 from radiomics_core.server.logs import keep_values_out_of_logs
 keep_values_out_of_logs()
 value = "P-" + "017"

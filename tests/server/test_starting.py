@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from radiomics_core.errors import InputError
+from radiomics_core.base.errors import InputError
 from radiomics_core.server.launch import serve
 from radiomics_core.server.settings import ServerSettings
 from tests.browser.dashboard import ROOT

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from radiomics_core import api
 from radiomics_core.analyses.settings import ReportSettings
-from radiomics_core.cohort.load import load_cohort
 from radiomics_core.models import MODELS
 from radiomics_core.pipeline.frozen.file import VERSION, to_text
+from radiomics_core.reading.load import load_cohort
 from radiomics_core.report.study import Plan, usual_analyses
 from tests.workspace.make_sample_store import small_demo
 

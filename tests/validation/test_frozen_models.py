@@ -9,8 +9,8 @@ import pytest
 from scipy.special import expit, logit
 
 from radiomics_core import api
+from radiomics_core.base.errors import InputError
 from radiomics_core.cohort.cohort import External
-from radiomics_core.errors import InputError
 from radiomics_core.evaluation.baseline import compare_groups
 from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.models import MODELS

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from radiomics_core import api
-from radiomics_core.cohort.load import load_cohort
 from radiomics_core.pipeline.frozen.file import VERSION
-from radiomics_core.progress import Progress
+from radiomics_core.reading.load import load_cohort
 from radiomics_core.report.study import Plan
+from radiomics_core.running.progress import Progress
 from tests.validation.make_sample_models import SAMPLES
 
 

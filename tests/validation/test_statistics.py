@@ -5,9 +5,9 @@ import statsmodels.api as sm
 from scipy import stats
 
 from radiomics_core import api
-from radiomics_core.evaluation.appraisal import Appraisal
 from radiomics_core.evaluation.baseline import category_p_value, compare_groups
-from radiomics_core.evaluation.discrimination import CrossTable, auc_difference, auc_with_interval
+from radiomics_core.targets.binary.appraisal import Appraisal
+from radiomics_core.targets.binary.discrimination import CrossTable, auc_difference, auc_with_interval
 from tests.made_up import make_cohort
 
 EVENTS = np.arange(60) % 3 == 0

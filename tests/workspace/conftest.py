@@ -1,6 +1,6 @@
 import pytest
 
-from radiomics_core.cohort.demo import clinical_demo
+from radiomics_core.reading.demo import clinical_demo
 from radiomics_core.workspace.runner import Runner
 from radiomics_core.workspace.store import Store
 from radiomics_core.workspace.workspace import Workspace

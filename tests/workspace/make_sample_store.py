@@ -8,11 +8,11 @@ from pathlib import Path
 
 from radiomics_core import api
 from radiomics_core.analyses import ANALYSES
-from radiomics_core.cohort.demo import radiomic_sources
-from radiomics_core.cohort.load import load_cohort
+from radiomics_core.base.settings import Seeded
 from radiomics_core.cohort.spec import SourceFile
 from radiomics_core.pipeline.frozen.file import to_text
-from radiomics_core.settings import Seeded
+from radiomics_core.reading.demo import radiomic_sources
+from radiomics_core.reading.load import load_cohort
 from radiomics_core.workspace.runner import Runner
 from radiomics_core.workspace.store import FORMAT_VERSION, Store
 from radiomics_core.workspace.workspace import Workspace

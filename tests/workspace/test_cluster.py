@@ -12,8 +12,8 @@ import pytest
 from distributed import Client
 
 from radiomics_core.analyses import ANALYSES
-from radiomics_core.errors import Cancelled, InputError
-from radiomics_core.progress import Progress, checkpoint
+from radiomics_core.base.errors import Cancelled, InputError
+from radiomics_core.running.progress import Progress, checkpoint
 from tests.browser.dashboard import ROOT, free_port
 from tests.workspace.waiting import until_cancelled, wait_until
 
@@ -164,7 +164,7 @@ def test_a_failure_on_a_worker_comes_back_as_a_message(cluster, function, messag
 
 
 def test_a_cluster_with_no_workers_or_whose_scheduler_stops_is_reported(tmp_path, monkeypatch):
-    monkeypatch.setattr("radiomics_core.cluster.CONNECT_SECONDS", 2)
+    monkeypatch.setattr("radiomics_core.running.cluster.CONNECT_SECONDS", 2)
     with Cluster(tmp_path) as cluster:
         progress = Progress(1, cluster.address)
         with pytest.raises(InputError, match="has no workers"):

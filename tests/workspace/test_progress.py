@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from radiomics_core.blas import one_blas_thread
-from radiomics_core.errors import Cancelled
-from radiomics_core.progress import TASKS_AHEAD_PER_WORKER, Progress, checkpoint
+from radiomics_core.base.errors import Cancelled
+from radiomics_core.running.blas import one_blas_thread
+from radiomics_core.running.progress import TASKS_AHEAD_PER_WORKER, Progress, checkpoint
 from tests.workspace.waiting import until_cancelled, wait_until
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from radiomics_core.analyses import ANALYSES
-from radiomics_core.errors import InputError
-from radiomics_core.progress import checkpoint
+from radiomics_core.base.errors import InputError
+from radiomics_core.running.progress import checkpoint
 from radiomics_core.workspace.cores import Cores
 from radiomics_core.workspace.entries import CohortEntry, Request, RunEntry
 from radiomics_core.workspace.runner import APOLOGY, RUNNING_PER_USER, UNFINISHED_PER_USER, Runner

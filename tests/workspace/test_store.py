@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.settings import Seeded
 from radiomics_core.cohort.cohort import Cohort, Roles
-from radiomics_core.cohort.load import load_cohort
 from radiomics_core.cohort.spec import CohortSpec, SourceFile
-from radiomics_core.errors import InputError
-from radiomics_core.settings import Seeded
+from radiomics_core.reading.load import load_cohort
 from radiomics_core.workspace.cohort_files import describe, read_cohort, to_parquet
 from radiomics_core.workspace.entries import CohortEntry, LinkEntry, ModelEntry, RunEntry
 from radiomics_core.workspace.store import FILES, FORMAT_VERSION, INDEX, Store, data_folder

@@ -1,7 +1,7 @@
 import time
 
-from radiomics_core.progress import checkpoint
-from radiomics_core.records import Record
+from radiomics_core.base.records import Record
+from radiomics_core.running.progress import checkpoint
 from radiomics_core.workspace.entries import Request
 
 

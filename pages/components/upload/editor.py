@@ -7,12 +7,12 @@ from typing import Any
 import streamlit as st
 
 from pages.components.upload import draft
-from radiomics_core.cohort.formats import OpenFile
-from radiomics_core.cohort.grid import Sheet
-from radiomics_core.cohort.load import Reading, build_cohort, identified_sheets
-from radiomics_core.cohort.revise import without_columns
+from radiomics_core.base.errors import InputError
 from radiomics_core.cohort.spec import CohortSpec, SourceFile
-from radiomics_core.errors import InputError
+from radiomics_core.files.formats import OpenFile
+from radiomics_core.files.grid import Sheet
+from radiomics_core.reading.load import Reading, build_cohort, identified_sheets
+from radiomics_core.reading.revise import without_columns
 
 _CONTROLS = CohortSpec.controls()
 _LAST = "upload.last"

@@ -10,11 +10,11 @@ import streamlit as st
 from pages.components.text import plain
 from pages.components.upload import draft
 from pages.components.upload.editor import Editor
-from radiomics_core.cohort.delimited import ENCODINGS
-from radiomics_core.cohort.formats import OpenFile
-from radiomics_core.cohort.grid import Sheet, matches
-from radiomics_core.cohort.revise import without_file
 from radiomics_core.cohort.spec import SourceFile
+from radiomics_core.files.delimited import ENCODINGS
+from radiomics_core.files.formats import OpenFile
+from radiomics_core.files.grid import Sheet, matches
+from radiomics_core.reading.revise import without_file
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_WORDS = 4, 30, 12
 _NOT_ASCII = r"[^\x00-\x7f]"

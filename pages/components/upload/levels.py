@@ -6,9 +6,9 @@ from pages.components.upload import draft
 from pages.components.upload.columns import with_few_values
 from pages.components.upload.editor import Editor
 from radiomics_core.cohort.levels import as_category
-from radiomics_core.cohort.load import Reading
-from radiomics_core.cohort.revise import merges_of, with_merges
-from radiomics_core.cohort.roles import MOST_SCANNERS
+from radiomics_core.reading.load import Reading
+from radiomics_core.reading.revise import merges_of, with_merges
+from radiomics_core.reading.roles import MOST_SCANNERS
 
 
 def show_levels(editor: Editor, reading: Reading) -> None:

@@ -7,10 +7,10 @@ from pages.components.upload.columns import with_few_values
 from pages.components.upload.editor import Editor
 from radiomics_core.cohort.cohort import UNKNOWN
 from radiomics_core.cohort.levels import as_category, is_number
-from radiomics_core.cohort.load import Reading
-from radiomics_core.cohort.outcome import MOST_LEVELS
-from radiomics_core.cohort.roles import MOST_SCANNERS
 from radiomics_core.cohort.vocabulary import SPLIT
+from radiomics_core.reading.load import Reading
+from radiomics_core.reading.outcome import MOST_LEVELS
+from radiomics_core.reading.roles import MOST_SCANNERS
 
 
 def show_patients(editor: Editor, reading: Reading) -> None:

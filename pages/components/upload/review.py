@@ -9,11 +9,11 @@ from pages.components.render import download_table, show
 from pages.components.text import plain
 from pages.components.upload import columns, draft, files, levels, patients
 from pages.components.upload.editor import Editor, editor_for
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.phrases import listed
 from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.cohort.join import NoCommonIds
 from radiomics_core.cohort.spec import Undecided
-from radiomics_core.errors import InputError
-from radiomics_core.phrases import listed
+from radiomics_core.reading.join import NoCommonIds
 from radiomics_core.views import cohort as overview
 from radiomics_core.views.blocks import Block, Notes, View
 

@@ -4,10 +4,10 @@ import streamlit as st
 
 from pages.components.text import plain
 from pages.components.upload import draft
+from radiomics_core.base.phrases import listed
 from radiomics_core.cohort.choices import distinct
-from radiomics_core.cohort.limits import MOST_BYTES
 from radiomics_core.cohort.spec import CohortSpec, SourceFile
-from radiomics_core.phrases import listed
+from radiomics_core.files.limits import MOST_BYTES
 
 _FORMATS = "CSV, TSV, Excel, SPSS, Stata or Parquet. Several files are joined by patient id."
 _UPLOADS = "upload.count"
@@ -80,6 +80,6 @@ def _demo_buttons(compact: bool = False) -> None:
 
 
 def _open_demo(kind: str) -> None:
-    from radiomics_core.cohort import demo
+    from radiomics_core.reading import demo
 
     draft.propose(*(demo.radiomic_sources() if kind == "radiomic" else demo.clinical_sources()))

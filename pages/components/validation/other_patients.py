@@ -7,15 +7,15 @@ import streamlit as st
 
 from pages.components import session
 from pages.components.text import plain
+from radiomics_core.base.phrases import listed
+from radiomics_core.base.settings import Settings
 from radiomics_core.cohort.cohort import Cohort, Outcome
 from radiomics_core.cohort.levels import as_category
 from radiomics_core.cohort.spec import NONE, CohortSpec, SourceFile, Undecided
-from radiomics_core.phrases import listed
 from radiomics_core.pipeline.frozen.matching import find_columns, missing_columns
 from radiomics_core.pipeline.frozen.model import RiskModel
 from radiomics_core.pipeline.frozen.reading import read_for
 from radiomics_core.pipeline.recipe import Matching
-from radiomics_core.settings import Settings
 from radiomics_core.workspace.entries import CohortEntry
 
 _FILE = "file"

@@ -7,9 +7,9 @@ import streamlit as st
 from pages.components import session
 from pages.components.render import file_name
 from pages.components.text import plain
+from radiomics_core.base.settings import Settings
 from radiomics_core.pipeline.frozen.file import from_text, to_text
 from radiomics_core.pipeline.frozen.model import RiskModel
-from radiomics_core.settings import Settings
 from radiomics_core.views.fit import PATIENT_VALUES
 from radiomics_core.workspace.entries import ModelEntry
 

@@ -12,9 +12,9 @@ from radiomics_core.analyses import ANALYSES
 from radiomics_core.analyses.settings import ValidateSettings, Validating
 from radiomics_core.analyses.validate import MOST_SUBGROUPS, ValidateResult
 from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.cohort.load import load_cohort
 from radiomics_core.pipeline.frozen.file import to_text
 from radiomics_core.pipeline.frozen.merging import merged_sources
+from radiomics_core.reading.load import load_cohort
 from radiomics_core.views.validate import recalibration_sentence
 
 

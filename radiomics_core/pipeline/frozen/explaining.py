@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from radiomics_core.arrays import Floats
+from radiomics_core.base.arrays import Floats
 from radiomics_core.pipeline.frozen.inputs import Input
 from radiomics_core.pipeline.frozen.model import RiskModel
 

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from radiomics_core import __version__
-from radiomics_core.errors import InputError
+from radiomics_core.base.errors import InputError
 from radiomics_core.pipeline.frozen.model import RiskModel
 
 FORMAT = "radiomics-workbench model"

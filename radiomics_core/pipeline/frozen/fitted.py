@@ -6,13 +6,13 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from radiomics_core.arrays import Floats
-from radiomics_core.models.classifier import Classifier
-from radiomics_core.pipeline.builder import Builder, ModelStage, Prepared, new_model, new_selector
+from radiomics_core.base.arrays import Floats
+from radiomics_core.base.records import Record
+from radiomics_core.models.model import Model
+from radiomics_core.pipeline.builder import Builder, CandidateSets, ModelStage, new_model, new_selector
 from radiomics_core.pipeline.patients import Column, Patients
 from radiomics_core.pipeline.preparer import Preparer
 from radiomics_core.pipeline.recipe import Recipe
-from radiomics_core.records import Record
 from radiomics_core.selection.selector import Selector
 
 
@@ -42,12 +42,12 @@ class FittedPipeline(Record):
         return new_selector(self.recipe).restore(self.selection)
 
     @cached_property
-    def classifier(self) -> Classifier:
+    def classifier(self) -> Model:
         return new_model(self.recipe, self.selector, self.has_variables).restore(self.classification)
 
     def scores(self, values: pd.DataFrame, scanners: pd.Series) -> Floats:
         """A scanner that it does not know takes the pooled development statistics."""
-        candidates = Prepared(self.preparer, self._patients(values, scanners)).candidates(
+        candidates = CandidateSets(self.preparer, self._patients(values, scanners)).candidates(
             self.recipe.predictors
         )
         return self.classifier.decision_function(self.selector.transform(candidates).values)

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from pydantic import FiniteFloat, model_validator
 
-from radiomics_core.arrays import Floats
+from radiomics_core.base.arrays import Floats
+from radiomics_core.base.settings import Settings, setting
 from radiomics_core.pipeline.frozen.inputs import Input
-from radiomics_core.settings import Settings, setting
 
 OTHER_LEVELS = "any other"
 

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.special import expit
 
-from radiomics_core.arrays import Bools, Floats
+from radiomics_core.base.arrays import Bools, Floats
 from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.models.logistic import Logistic, fit_logistic
+from radiomics_core.models.logistic import Logistic
 from radiomics_core.pipeline.builder import Builder, ModelStage
 from radiomics_core.pipeline.eligibility import POOLED, pooled_scanners
 from radiomics_core.pipeline.frozen.fitted import FittedPipeline
@@ -14,6 +14,7 @@ from radiomics_core.pipeline.frozen.model import Development, RiskModel
 from radiomics_core.pipeline.frozen.overlap import Fingerprints
 from radiomics_core.pipeline.recipe import Recipe
 from radiomics_core.solvers.thresholds import best_cutoff
+from radiomics_core.targets.binary.regression import fit_logistic
 
 
 def freeze(

@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from radiomics_core.records import Record
+from radiomics_core.base.records import Record
 
 PERCENTILES = np.arange(0, 101, 5)
 FEW_VALUES = 12

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from radiomics_core.arrays import Bools
+from radiomics_core.base.arrays import Bools
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.phrases import folded, listed
 from radiomics_core.cohort.choices import Choices
 from radiomics_core.cohort.cohort import UNKNOWN, Cohort
-from radiomics_core.errors import InputError
-from radiomics_core.phrases import folded, listed
 from radiomics_core.pipeline.frozen.inputs import Input
 from radiomics_core.pipeline.frozen.model import RiskModel
 from radiomics_core.pipeline.recipe import Matching

@@ -5,13 +5,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.tables import to_csv
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.cohort.spec import NONE, CohortSpec, SourceFile
-from radiomics_core.errors import InputError
 from radiomics_core.pipeline.frozen.matching import as_numbers, as_text, find_columns
 from radiomics_core.pipeline.frozen.overlap import Fingerprints
 from radiomics_core.pipeline.recipe import Matching
-from radiomics_core.tables import to_csv
 
 
 def merged_sources(first: Cohort, second: Cohort, settings: Matching) -> tuple[list[SourceFile], CohortSpec]:

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from radiomics_core.arrays import Floats
+from radiomics_core.base.arrays import Floats
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.records import Record
 from radiomics_core.cohort.cohort import Outcome
-from radiomics_core.errors import InputError
 from radiomics_core.pipeline.frozen.fitted import FittedPipeline
 from radiomics_core.pipeline.frozen.formula import Formula
 from radiomics_core.pipeline.frozen.inputs import Input
 from radiomics_core.pipeline.frozen.overlap import Fingerprints
-from radiomics_core.records import Record
 
 
 class Development(Record):

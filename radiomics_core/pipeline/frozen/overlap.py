@@ -7,8 +7,8 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from radiomics_core.arrays import Bools
-from radiomics_core.records import Record
+from radiomics_core.base.arrays import Bools
+from radiomics_core.base.records import Record
 
 # An id that any hospital might give to another patient.
 _RUNNING_NUMBER = r"(?i)(?:p|pt|pat|patient|case|id|sub|subject|row)?[\W_]*\d{1,4}"

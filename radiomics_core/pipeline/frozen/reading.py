@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from radiomics_core.cohort.cohort import UNKNOWN, Cohort
-from radiomics_core.cohort.formats import Source
-from radiomics_core.cohort.load import build_cohort, open_files
 from radiomics_core.cohort.spec import NONE, CohortSpec
+from radiomics_core.files.formats import Source
 from radiomics_core.pipeline.frozen.model import RiskModel
+from radiomics_core.reading.load import build_cohort, open_files
 
 
 def read_for(

@@ -3,14 +3,14 @@
 import numpy as np
 from scipy.special import expit, logit
 
-from radiomics_core.arrays import Bools, Floats
+from radiomics_core.base.arrays import Bools, Floats
+from radiomics_core.base.errors import InputError
 from radiomics_core.cohort.cohort import UNKNOWN, Cohort
-from radiomics_core.errors import InputError
-from radiomics_core.models.logistic import fit_logistic
 from radiomics_core.pipeline.frozen.matching import all_features, match
 from radiomics_core.pipeline.frozen.model import RiskModel
 from radiomics_core.pipeline.frozen.overlap import Fingerprints
 from radiomics_core.pipeline.recipe import Matching
+from radiomics_core.targets.binary.regression import fit_logistic
 
 FEWEST_TO_REGISTER = 30
 

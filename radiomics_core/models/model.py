@@ -1,0 +1,103 @@
+"""What a classifier supplies (`fit` and `decision_function`), and what it inherits."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from copy import deepcopy
+from functools import partial
+from typing import ClassVar, Self
+
+import numpy as np
+
+from radiomics_core.base.arrays import Bools, Floats, Ints
+from radiomics_core.base.step import Step
+from radiomics_core.evaluation.splits import random_stream
+from radiomics_core.models.design import Design
+from radiomics_core.models.folds import FoldScorer
+from radiomics_core.running.progress import checkpoint
+
+# (columns used, one row per subset; tuning values, one row per subset) -> fitness of each subset
+SubsetScorer = Callable[[Bools, Floats], Floats]
+
+INNER_FOLDS = 5
+
+
+class Model(Step, ABC):
+    """`fit` is given both outcomes and at least one column, which may be constant. A higher score means the event.
+
+    `tuning` holds a value for each range in `tuning_ranges`, or none for the defaults. `searched` says that
+    the variables come from a search, and asks for the same model that `subset_scorer` scored.
+    """
+
+    tuning_ranges: ClassVar[dict[str, tuple[float, float]]] = {}
+    # The model picks its own variables, so by default no selector runs before it.
+    selects_variables: ClassVar[bool] = False
+    # The fitted state holds rows of training patients.
+    holds_patient_values: ClassVar[bool] = False
+    # Scores are log-odds that need no calibration.
+    gives_log_odds: ClassVar[bool] = False
+    # After the screen, the model takes only this many of the best radiomic features.
+    max_screened: ClassVar[int | None] = None
+    # "As published", the AUC comes from the sign of the score.
+    published_auc_from_labels: ClassVar[bool] = False
+    # Further arguments of the constructor, and the setting of the Recipe that supplies each.
+    options: ClassVar[dict[str, str]] = {}
+
+    def __init__(self, seed: int = 0, tuning: tuple[float, ...] = (), searched: bool = False) -> None:
+        self.seed = seed
+        self.tuning = tuning
+        self.searched = searched
+
+    @abstractmethod
+    def fit(self, design: Design, events: Bools) -> Self: ...
+
+    @abstractmethod
+    def decision_function(self, values: Floats) -> Floats: ...
+
+    def linear_terms(self) -> tuple[float, Floats] | None:
+        """The intercept and one coefficient per column, in the columns' own units, if the score is linear."""
+        return None
+
+    def columns_used(self) -> Bools | None:
+        """For a model that `selects_variables`: the columns that its score depends on."""
+        return None
+
+    def warnings(self) -> list[str]:
+        """What the user should know about this fit, such as separation or no convergence."""
+        return []
+
+    def unseen_scores(self, design: Design, events: Bools) -> Floats:
+        """After `fit`: a score for each training patient from fits that did not see that patient."""
+        return self._cross_validated(design, events, self._inner_folds(design, events), self.tuning)
+
+    def subset_scorer(self, design: Design, events: Bools, folds: Ints) -> SubsetScorer:
+        """The fitness of a search: the mean within-scanner AUC over the folds that have one, else 0.5.
+
+        This general form suits any model; one with a compiled kernel overrides it.
+        """
+        return FoldScorer(partial(self._refitted_scores, design, events, folds), design, events, folds)
+
+    def _inner_folds(self, design: Design, events: Bools) -> Ints:
+        return design.folds(events, INNER_FOLDS, random_stream(self.seed, "inner folds"))
+
+    def _refitted_scores(
+        self, design: Design, events: Bools, folds: Ints, columns: Bools, tuning: Floats
+    ) -> Floats:
+        scores = np.zeros((len(columns), len(events)))
+        for row in np.flatnonzero(columns.any(axis=1)):
+            subset = design.select(np.bincount(design.variable_of_column, columns[row]) > 0)
+            scores[row] = self._cross_validated(subset, events, folds, tuple(tuning[row]))
+        return scores
+
+    def _cross_validated(
+        self, design: Design, events: Bools, folds: Ints, tuning: tuple[float, ...]
+    ) -> Floats:
+        scores = np.zeros(len(events))
+        for fold in np.unique(folds):
+            checkpoint()
+            training = folds != fold
+            if 0 < events[training].sum() < training.sum():
+                model = deepcopy(self)  # keeps a subclass's own options
+                model.tuning = tuning
+                model.fit(design.take(training), events[training])
+                scores[~training] = model.decision_function(design.values[~training])
+        return scores

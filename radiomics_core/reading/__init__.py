@@ -1,0 +1,1 @@
+"""From sheets to a Cohort: values, patients, joins and column roles."""

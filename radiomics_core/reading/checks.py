@@ -1,0 +1,47 @@
+"""Points out what is too good to be true."""
+
+import numpy as np
+import pandas as pd
+
+from radiomics_core.base.arrays import Floats
+from radiomics_core.cohort.cohort import Cohort
+from radiomics_core.cohort.levels import is_number
+
+SEPARATING_AUC = 0.95
+_FEWEST_EACH = 10  # with fewer events or non-events, one of many features separates them by chance
+
+
+def separating_columns(cohort: Cohort) -> list[str]:
+    """Predictors that alone nearly tell the outcome in development, by their values or by being blank."""
+    cohort = cohort.development().with_known_outcome()
+    if cohort.roles.outcome is None:
+        return []
+    events = cohort.roles.outcome.events(cohort.table) == 1
+    predictors = {*cohort.roles.clinical, *cohort.roles.radiomic}
+    rarer = min(events.sum(), (~events).sum())
+    found = []
+    for name, column in cohort.table.items():
+        if name not in predictors:
+            continue
+        if is_number(column):
+            values = column.to_numpy()
+            blank = np.isnan(values)
+            scores = [values, blank.astype(float)] if np.count_nonzero(blank) > rarer / 2 else [values]
+        else:
+            scores = [pd.Series(events, dtype=float).groupby(column.cat.codes).transform("mean").to_numpy()]
+        if any(_separates(score[events], score[~events]) for score in scores):
+            found.append(name)
+    return found
+
+
+def _separates(events: Floats, others: Floats) -> bool:
+    events, others = np.sort(events[~np.isnan(events)]), np.sort(others[~np.isnan(others)])
+    if min(len(events), len(others)) < _FEWEST_EACH:
+        return False
+    if max(events[len(events) // 4], others[len(others) // 4]) < min(
+        events[len(events) * 3 // 4], others[len(others) * 3 // 4]
+    ):
+        return False  # middle halves that overlap cost more than 1/16 of the AUC
+    below = np.searchsorted(others, events, "left").sum() + np.searchsorted(others, events, "right").sum()
+    auc = below / (2 * len(events) * len(others))
+    return bool(max(auc, 1 - auc) >= SEPARATING_AUC)

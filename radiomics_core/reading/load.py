@@ -1,0 +1,174 @@
+"""From files and a CohortSpec to a Cohort."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import pandas as pd
+
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.phrases import counted, listed
+from radiomics_core.cohort.choices import Choices, distinct
+from radiomics_core.cohort.cohort import Cohort, Outcome
+from radiomics_core.cohort.levels import as_category, edit_levels, is_number, merged_levels, with_columns
+from radiomics_core.cohort.spec import NONE, CohortSpec, SourceFile, Undecided
+from radiomics_core.files.extractors import recognise
+from radiomics_core.files.formats import OpenFile, Source, source_file
+from radiomics_core.files.grid import Sheet
+from radiomics_core.files.layout import unique_names
+from radiomics_core.files.typed import read_frame
+from radiomics_core.reading.checks import separating_columns
+from radiomics_core.reading.filters import left_out
+from radiomics_core.reading.ids import ids_of, numbered, with_id
+from radiomics_core.reading.join import Joined, join
+from radiomics_core.reading.outcome import choose_outcome, event_by_time, outcome_levels
+from radiomics_core.reading.roles import assign_roles, clinical_sheet_columns
+from radiomics_core.reading.stacking import data_sheets, stacked
+
+SYNTHETIC_ID = "SYNTHETIC-"  # the label is in the data, so that it survives a download
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A cohort, and what someone who checks it needs to see."""
+
+    cohort: Cohort
+    everyone: pd.DataFrame  # the cohort's table before filters and censoring
+    joined: Joined  # before the user's edits
+    status: Outcome | None  # the outcome as chosen, before any time limit
+    ignored: dict[str, str]  # column -> why
+    separating: list[str]
+
+    @cached_property
+    def distinct(self) -> dict[str, int]:
+        """How many different values each column of the files has."""
+        return self.everyone[self.joined.table.columns].nunique().to_dict()
+
+
+def load_cohort(files: Sequence[Source], spec: CohortSpec | None = None) -> Cohort:
+    return read_cohort(files, spec or CohortSpec()).cohort
+
+
+def read_cohort(files: Sequence[Source], spec: CohortSpec) -> Reading:
+    return build_cohort(open_files(files, spec), spec)
+
+
+def open_files(files: Sequence[Source], spec: CohortSpec) -> list[OpenFile | Sheet]:
+    if not files:
+        raise InputError("Give at least one file.")
+    sources = [file if isinstance(file, pd.DataFrame) else source_file(file) for file in files]
+    names = distinct([file.name if isinstance(file, SourceFile) else "Table" for file in sources])
+    return [
+        OpenFile(replace(file, name=name), spec) if isinstance(file, SourceFile) else read_frame(name, file)
+        for name, file in zip(names, sources, strict=True)
+    ]
+
+
+def build_cohort(files: Sequence[OpenFile | Sheet], spec: CohortSpec) -> Reading:
+    sheets = stacked(identified_sheets(files, spec))
+    if len(sheets) == 1 and sheets[0].id is None:
+        sheets = [numbered(sheets[0])]
+    for sheet in sheets:
+        if sheet.id is None:
+            problem = f"Files are joined by patient id, and no column of {sheet.label} looks like one."
+            raise Undecided("file_id", problem, "FILE=COLUMN")
+    notes = [note for sheet in sheets for note in sheet.notes]
+    joined = join(sheets, spec, notes)
+    table = edit_levels(joined.table, spec, notes)
+    barred = _extractor_settings(table, joined.id, notes)
+    status = outcome = choose_outcome(
+        table, [n for n in table if n != joined.id and n not in barred], spec, notes
+    )
+    leaving = left_out(table, spec.keep)
+    if status:
+        if status.column == joined.id:
+            raise InputError(f"{joined.id} cannot be both the patient id and the outcome.")
+        table = with_columns(table, {status.column: outcome_levels(table[status.column])})
+    if status and (spec.time or spec.by is not None):
+        derived, censored = event_by_time(table, status, spec)
+        name = unique_names([*table.columns, str(derived.name)])[-1]
+        outcome, table = Outcome(column=name, positive=("yes",)), with_columns(table, {name: derived})
+        barred |= dict.fromkeys(
+            [status.column, *Choices(table.columns).several(spec.time)], "Defines the outcome"
+        )
+        leaving[f"Followed for less than {spec.by:g} with no event"] = censored
+        notes.append(
+            f"{name} is yes where {status} at a time of {spec.by:g} or less. Leaving out those censored earlier "
+            f"({counted(censored.sum(), 'patient')}) overstates the event rate, and biases the result if they differ."
+        )
+    roles, ignored = assign_roles(
+        table, joined.id, outcome, barred, clinical_sheet_columns(sheets), spec, notes
+    )
+    categories = [roles.scanner, roles.external and roles.external.column]
+    categories += [name for name in roles.clinical if not is_number(table[name])]
+    table = with_columns(table, {name: as_category(table[name]) for name in categories if name})
+
+    name = sheets[0].file + (f" and {counted(len(files) - 1, 'more file')}" if len(files) > 1 else "")
+    synthetic = bool(table[joined.id].str.startswith(SYNTHETIC_ID).all())
+    merges = merged_levels(joined.table, spec)
+    cohort = Cohort(table, roles, name, tuple(joined.exclusions), synthetic=synthetic, merged_levels=merges)
+    for reason, rows in leaving.items():
+        cohort = cohort.exclude(cohort.ids.isin(table[joined.id][rows]).to_numpy(), reason)
+    if not len(cohort):
+        raise InputError(f"No patient is left. {cohort.exclusions[-1].reason}.")
+    if len(cohort) < len(table):
+        used = {name: as_category(column) for name, column in cohort.table.select_dtypes("category").items()}
+        cohort = replace(cohort, table=with_columns(cohort.table, used))
+    if separating := separating_columns(cohort):
+        notes.append(
+            f"Nearly separates the outcome alone, so it may be known only afterwards: {listed(separating)}."
+        )
+    return Reading(replace(cohort, notes=tuple(notes)), table, joined, status, ignored, separating)
+
+
+def identified_sheets(files: Sequence[OpenFile | Sheet], spec: CohortSpec) -> list[Sheet]:
+    """The sheets that hold data, each with its id column."""
+    _check_names(files, spec)
+    groups = [[file] if isinstance(file, Sheet) else file.sheets for file in files]
+    first_guess = [[with_id(sheet, spec, set()) for sheet in group] for group in groups]
+    sheets: list[Sheet] = []
+    for file, group, guesses in zip(files, groups, first_guess, strict=True):
+        if len(groups) > 1:
+            known = {
+                name for others in first_guess if others is not guesses for s in others for name in ids_of(s)
+            }
+            guesses[:] = [with_id(sheet, spec, known) for sheet in group]
+        if isinstance(file, OpenFile) and len(file.titles) > 1 and not file.chosen:
+            used = data_sheets(guesses)
+            if unused := [title for title in file.titles if all(sheet.title != title for sheet in used)]:
+                used[0] = used[0].noting(
+                    f"the workbook's other sheets were not read: {listed(unused)} (--sheet)."
+                )
+            sheets += used
+        else:
+            sheets += guesses
+    if not all(map(len, sheets)):
+        raise InputError(f"{min(sheets, key=len).label} has no patients.")
+    if spec.id not in (None, NONE):
+        columns = Choices(name for sheet in sheets for name in sheet.columns)
+        columns.several((spec.id or "").split(","))
+    return sheets
+
+
+def _check_names(files: Sequence[OpenFile | Sheet], spec: CohortSpec) -> None:
+    """A misspelt file or sheet name must not pass for no choice at all."""
+    opened = [file for file in files if isinstance(file, OpenFile)]
+    labels = [file.name if isinstance(file, OpenFile) else file.file for file in files]
+    labels += [f"{file.name}/{title}" for file in opened for title in file.titles]
+    for name in (*spec.header_row, *spec.patients_in, *spec.file_id):
+        if name not in labels:
+            raise InputError(f"There is no file called '{name}'. There are: {listed(labels, 12)}.")
+    for name in spec.sheet:
+        if not any(name in file.chosen for file in opened):
+            titles = listed((title for file in opened for title in file.titles), 12) or "none"
+            raise InputError(f"There is no sheet called '{name}'. There are: {titles}.")
+
+
+def _extractor_settings(table: pd.DataFrame, id_column: str, notes: list[str]) -> dict[str, str]:
+    barred: dict[str, str] = {}
+    for extractor, settings in recognise(table.columns).items():
+        settings = [name for name in settings if name != id_column]
+        barred |= dict.fromkeys(settings, f"Diagnostic or setting of {extractor}")
+        aside = f"; its diagnostics and settings ({counted(len(settings), 'column')}) are not predictors"
+        notes.append(f"The column names are those of {extractor}{aside if settings else ''}.")
+    return barred

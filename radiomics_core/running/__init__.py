@@ -1,0 +1,1 @@
+"""How work runs: tasks on threads or a cluster, with progress and Cancel."""

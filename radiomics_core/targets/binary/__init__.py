@@ -1,0 +1,1 @@
+"""An event that happened or did not."""

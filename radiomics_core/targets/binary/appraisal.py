@@ -1,0 +1,54 @@
+"""All that is measured of one set of risks on one test set."""
+
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import expit
+
+from radiomics_core.base.arrays import Bools, Floats
+from radiomics_core.base.records import Array, Record
+from radiomics_core.evaluation.differences import Estimate
+from radiomics_core.targets.binary.calibration import THRESHOLDS, Calibration, net_benefit
+from radiomics_core.targets.binary.discrimination import CrossTable, auc_with_interval, roc
+
+RISK_BINS = np.linspace(0, 1, 21)
+
+
+class Appraisal(Record):
+    patients: int
+    events: int
+    auc: Estimate
+    roc: Array
+    calibration: Calibration
+    cross_table: CrossTable | None  # without a cut-off there is none
+    net_benefit: Array
+    risk_counts: Array  # per bin: without the event, then with
+
+    @classmethod
+    def of(cls, log_odds: Floats, events: Bools, cutoff: float | None) -> Self:
+        risks = expit(log_odds)
+        return cls(
+            patients=len(events),
+            events=int(events.sum()),
+            auc=auc_with_interval(log_odds, events),
+            roc=roc(log_odds, events),
+            calibration=Calibration.of(log_odds, events),
+            cross_table=None if cutoff is None else CrossTable.of(risks >= cutoff, events),
+            net_benefit=net_benefit(risks, events),
+            risk_counts=np.array([np.histogram(risks[rows], RISK_BINS)[0] for rows in (~events, events)]),
+        )
+
+    def summary(self) -> dict[str, Any]:
+        estimates = {
+            "auc": self.auc,
+            "calibration_in_the_large": self.calibration.in_the_large,
+            "calibration_slope": self.calibration.slope,
+            **(self.cross_table.rates() if self.cross_table else {}),
+        }
+        benefits = zip(THRESHOLDS[9::10], self.net_benefit[9::10].tolist(), strict=True)
+        return {
+            **{name: estimate.value for name, estimate in estimates.items()},
+            **{f"{name}_interval": [estimate.low, estimate.high] for name, estimate in estimates.items()},
+            "brier": self.calibration.brier,
+            "net_benefit": {f"{threshold:g}": benefit for threshold, benefit in benefits},
+        }

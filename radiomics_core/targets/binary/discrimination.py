@@ -1,0 +1,84 @@
+"""AUC and the cross-table on one test set, with intervals."""
+
+import numpy as np
+from scipy import optimize, stats
+from statsmodels.stats.proportion import proportion_confint
+
+from radiomics_core.base.arrays import Bools, Floats
+from radiomics_core.base.records import Record
+from radiomics_core.evaluation.differences import Estimate, normal_estimate
+from radiomics_core.evaluation.performance import ROC_GRID
+from radiomics_core.solvers.thresholds import grouped_roc
+
+
+def auc_with_interval(scores: Floats, events: Bools) -> Estimate:
+    """DeLong's interval. At an AUC of 0 or 1 it has no width, so there the score interval stands in."""
+    estimate = _delong(*_placements(scores, events))
+    if estimate.value in (0, 1):
+        reach = 1 - _lowest_auc_behind_perfect(len(events) / 2, events.sum() * (~events).sum())
+        estimate = estimate._replace(low=estimate.value - reach, high=estimate.value + reach)
+    return estimate._replace(low=max(estimate.low, 0.0), high=min(estimate.high, 1.0))
+
+
+def auc_difference(first: Floats, second: Floats, events: Bools) -> Estimate:
+    """DeLong's test for two models on the same patients."""
+    one, other = _placements(first, events), _placements(second, events)
+    return _delong(one[0] - other[0], one[1] - other[1])
+
+
+def roc(scores: Floats, events: Bools) -> Floats:
+    return grouped_roc(scores, events, np.zeros(len(events), np.int64), ROC_GRID)
+
+
+class CrossTable(Record):
+    true_positive: int
+    false_positive: int
+    false_negative: int
+    true_negative: int
+
+    @classmethod
+    def of(cls, predicted: Bools, events: Bools) -> "CrossTable":
+        neither, missed, false_alarm, found = np.bincount(2 * predicted + events, minlength=4).tolist()
+        return cls(
+            true_positive=found, false_positive=false_alarm, false_negative=missed, true_negative=neither
+        )
+
+    def rates(self) -> dict[str, Estimate]:
+        """With Wilson intervals."""
+        return {
+            "sensitivity": _rate(self.true_positive, self.false_negative),
+            "specificity": _rate(self.true_negative, self.false_positive),
+            "ppv": _rate(self.true_positive, self.false_positive),
+            "npv": _rate(self.true_negative, self.false_negative),
+        }
+
+
+def _rate(right: int, wrong: int) -> Estimate:
+    if right + wrong == 0:
+        return Estimate(np.nan, np.nan, np.nan, np.nan)
+    low, high = proportion_confint(right, right + wrong, method="wilson")
+    return Estimate(right / (right + wrong), float(low), float(high), np.nan)
+
+
+def _placements(scores: Floats, events: Bools) -> tuple[Floats, Floats]:
+    """For each event the share of non-events below it, and for each non-event the share of events above it."""
+    ranks = stats.rankdata(scores)
+    of_events = (ranks[events] - stats.rankdata(scores[events])) / (~events).sum()
+    return of_events, 1 - (ranks[~events] - stats.rankdata(scores[~events])) / events.sum()
+
+
+def _delong(of_events: Floats, of_others: Floats) -> Estimate:
+    variance = of_events.var(ddof=1) / len(of_events) + of_others.var(ddof=1) / len(of_others)
+    return normal_estimate(float(of_events.mean()), float(np.sqrt(variance)))
+
+
+def _lowest_auc_behind_perfect(mean_group_size: float, pairs: int) -> float:
+    """The true AUC at which an observed 1 is 1.96 standard errors away, by Hanley and McNeil's variance."""
+
+    def excess(auc: float) -> float:
+        variance = (
+            auc * (1 - auc) * (1 + (mean_group_size - 1) * ((1 - auc) / (2 - auc) + auc / (1 + auc))) / pairs
+        )
+        return (1 - auc) ** 2 - 1.96**2 * variance
+
+    return float(optimize.brentq(excess, 0, 1 - 1e-9))
