@@ -1,21 +1,22 @@
 """The Cohort: a tidy table, what each column is for, and who was left out."""
 
-import hashlib
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
 
 from radiomics_core.base.arrays import Bools, Floats
 from radiomics_core.base.records import Record
+from radiomics_core.cohort.digest import digest_of
 
 UNKNOWN = "unknown"
 
 
 class Outcome(Record):
     """A binary outcome: the event is that `column` holds one of the `positive` levels."""
+
+    kind: ClassVar[str] = "binary"
 
     column: str
     positive: tuple[str, ...]
@@ -58,7 +59,7 @@ class Exclusion(Record):
 
 @dataclass(frozen=True, eq=False)
 class Cohort:
-    """One row per patient, in input order. Never change `table` in place: the digest is computed once.
+    """One row per patient, in input order.
 
     The id column is text. Radiomic, volume and numeric clinical columns are float64. The outcome, scanner,
     external and categorical clinical columns are categoricals of text, with the reference level first.
@@ -77,20 +78,16 @@ class Cohort:
     def __len__(self) -> int:
         return len(self.table)
 
-    @cached_property
+    @property
     def digest(self) -> str:
         """Changes with any cell, level order, role or exclusion, and not with the name or the notes."""
-        digest = hashlib.sha256(
-            repr((self.roles, self.exclusions, self.synthetic, self.merged_levels)).encode()
-        )
-        numbers = self.table.select_dtypes("number")
-        values = numbers.to_numpy(float)
-        digest.update(repr(list(numbers.columns)).encode())
-        digest.update(np.where(np.isnan(values), np.nan, values).tobytes())
-        for name, column in self.table.select_dtypes(exclude="number").items():
-            levels = list(column.cat.categories) if column.dtype == "category" else None
-            digest.update(repr((name, levels, column.astype("str").tolist())).encode())
-        return digest.hexdigest()
+        decisions = {
+            "roles": self.roles.model_dump(exclude_defaults=True),
+            "exclusions": [[exclusion.reason, exclusion.ids] for exclusion in self.exclusions],
+            "synthetic": self.synthetic,
+            "merged_levels": self.merged_levels,
+        }
+        return digest_of(self.table, decisions)
 
     @property
     def ids(self) -> pd.Series:
