@@ -38,9 +38,13 @@ class External(Record):
 
 
 class Roles(Record):
-    """`volume` names a numeric column, which may also be radiomic or clinical."""
+    """`volume` names a numeric column, which may also be radiomic or clinical.
+
+    `id` names each row. Where a patient can have several rows, the text column `patient` says whose each is.
+    """
 
     id: str
+    patient: str | None = None
     outcome: Outcome | None = None
     scanner: str | None = None
     volume: str | None = None
@@ -48,6 +52,7 @@ class Roles(Record):
     clinical: tuple[str, ...] = ()
     radiomic: tuple[str, ...] = ()
     ignored: tuple[str, ...] = ()
+    unassigned: tuple[str, ...] = ()  # unused until the user decides
 
 
 class Exclusion(Record):

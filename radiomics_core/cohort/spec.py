@@ -30,6 +30,9 @@ class _Columns(Settings):
     topic: ClassVar[str] = "Columns"
 
     id: str | None = setting(None, "Patient id", "The column that names each patient.")
+    patient: str | None = setting(
+        None, "Lesions of", "Each row is a lesion, and this column says whose; or 'none' for unrelated rows."
+    )
     outcome: str | None = setting(None, "Outcome", "The column to predict, or 'none'.")
     positive: tuple[str, ...] | None = setting(None, "Event", "The outcome levels that count as the event.")
     time: tuple[str, ...] = setting(
@@ -100,9 +103,13 @@ class _Files(Settings):
             "largest": "Keep the largest lesion",
             "first": "Keep the first row",
             "mean": "Take the mean",
+            "weighted-mean": "Take the mean, weighted by volume",
             "separate": "They are different patients",
         },
         unset="Choose",
+    )
+    spread: str | None = setting(
+        None, "Spread into columns", "The column that names each row's sequence, region or time point."
     )
     match: dict[str, str] = setting({}, "Same patient", "ID=ID: two spellings of one patient's id.")
     accept_matches: bool = setting(False, "Accept near matches", "Accept every proposed near match of ids.")

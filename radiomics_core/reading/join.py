@@ -21,6 +21,7 @@ from radiomics_core.reading.values import read_values
 class Joined:
     table: pd.DataFrame
     id: str
+    patient: str | None = None  # the column that says whose each row is, if some patient has several
     exclusions: list[Exclusion] = field(default_factory=list)
     unmatched: dict[str, list[str]] = field(default_factory=dict)  # table -> its ids that another table lacks
     proposed: dict[str, str] = field(default_factory=dict)  # near matches that are not yet accepted

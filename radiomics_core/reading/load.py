@@ -76,6 +76,8 @@ def build_cohort(files: Sequence[OpenFile | Sheet], spec: CohortSpec) -> Reading
     joined = join(sheets, spec, notes)
     table = edit_levels(joined.table, spec, notes)
     barred = _extractor_settings(table, joined.id, notes)
+    if joined.patient:
+        barred[joined.patient] = "Says whose each row is"
     status = outcome = choose_outcome(
         table, [n for n in table if n != joined.id and n not in barred], spec, notes
     )
@@ -99,6 +101,7 @@ def build_cohort(files: Sequence[OpenFile | Sheet], spec: CohortSpec) -> Reading
     roles, ignored = assign_roles(
         table, joined.id, outcome, barred, clinical_sheet_columns(sheets), spec, notes
     )
+    roles = roles.model_copy(update={"patient": joined.patient})
     categories = [roles.scanner, roles.external and roles.external.column]
     categories += [name for name in roles.clinical if not is_number(table[name])]
     table = with_columns(table, {name: as_category(table[name]) for name in categories if name})
