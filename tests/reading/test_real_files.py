@@ -45,7 +45,9 @@ def test_tidy_cohorts_need_no_choices(shared, name, features, scanner, outcome, 
 
 
 def test_benchmark_tables_are_all_features_but_for_diagnostics(shared):
-    for path in (shared / "data" / "benchmark").glob("*.gz"):
+    paths = sorted((shared / "data" / "benchmark").glob("*.gz"))
+    assert len(paths) == 12
+    for path in paths:
         roles = load(path).roles
         assert (roles.id, str(roles.outcome), roles.scanner, roles.clinical) == (
             "ID",
