@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from cachetools import LRUCache
 from starlette.datastructures import Headers
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
@@ -18,7 +19,6 @@ from radiomics_core.base.errors import InputError
 from radiomics_core.server.access import Access, User
 from radiomics_core.server.notices import notice
 from radiomics_core.workspace.entries import fingerprint
-from radiomics_core.workspace.memory import Memory
 
 _SHORTEST_COOKIE_SECRET = 32
 _ADDRESS_FIELDS = ("url", "favicon", "image", "icon_image")
@@ -62,7 +62,8 @@ class OwnFilesOnly:
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
-        self._grants = Memory(_GRANTS_KEPT)
+        # Only the server's event loop uses it, so it needs no lock.
+        self._grants: LRUCache[str | tuple[str, str], str] = LRUCache(_GRANTS_KEPT)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if not scope.get("user"):
@@ -91,7 +92,7 @@ class OwnFilesOnly:
         return True
 
     def _claim(self, session: str, owner: str) -> bool:
-        return self._grants.get(session, lambda: owner) == owner
+        return self._grants.setdefault(session, owner) == owner
 
     def _grant(self, owner: str, payload: bytes) -> None:
         message = ForwardMsg.FromString(payload)
@@ -99,7 +100,7 @@ class OwnFilesOnly:
             self._claim(session, owner)
         if b"/media/" in payload:
             for address in _addresses(message):
-                self._grants.get((owner, address), bool)
+                self._grants[owner, address] = owner
 
 
 def _addresses(message: Any) -> Iterator[str]:

@@ -5,16 +5,18 @@ import hashlib
 import json
 import secrets
 import shutil
+import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from cachetools import LRUCache, cached
 
 from radiomics_core.base.errors import InputError
 from radiomics_core.base.settings import Settings
 from radiomics_core.cohort.spec import CohortSpec, SourceFile
 from radiomics_core.workspace.entries import Entry, LinkEntry, ModelEntry, RunEntry, fingerprint
-from radiomics_core.workspace.memory import Memory
 from radiomics_core.workspace.store import SCRATCH, Store, Transaction, new_id
 
 if TYPE_CHECKING:
@@ -25,8 +27,6 @@ Chosen = TypeVar("Chosen", bound=Settings)
 Value = TypeVar("Value")
 
 LONGEST_NAME = 200
-# Stored files never change, so their names are safe keys.
-_cohorts, _results = Memory(16), Memory(32)
 
 
 class Workspace:
@@ -58,8 +58,8 @@ class Workspace:
         with self.store.writing() as store:
             store.execute(f"DELETE FROM {entry.table} WHERE owner = ? AND id = ?", self.owner, entry.id)
         self.store.sweep()
-        _cohorts.clear()
-        _results.clear()
+        _kept_cohort.cache_clear()
+        _kept_result.cache_clear()
 
     def save_cohort(
         self, cohort: "Cohort", files: Sequence[SourceFile] = (), spec: CohortSpec | None = None
@@ -107,7 +107,7 @@ class Workspace:
             if row is None:
                 return None
             table, description, name = row["table_file"], row["description_file"], row["name"]
-            return _cohorts.get(
+            return _kept_cohort(
                 (table, name), lambda: read_cohort(store.read_file(table), store.read_file(description), name)
             )
 
@@ -146,7 +146,7 @@ class Workspace:
                 store.execute("REPLACE INTO remembered VALUES (?, ?, ?)", cohort_id, key, text)
 
     def result(self, run: RunEntry, load: Callable[[bytes], Value]) -> Value:
-        return _results.get((self.owner, run.file), lambda: load(self._read(run)))
+        return _kept_result((self.owner, run.file), lambda: load(self._read(run)))
 
     def save_model(self, name: str, text: str) -> str:
         """Saving the same model again renames it."""
@@ -234,6 +234,17 @@ def shared_page(store: Store, link_id: str) -> bytes | None:
     with store.reading() as reading:
         row = reading.first("SELECT file FROM links WHERE id = ?", link_id)
         return reading.read_file(row["file"]) if row else None
+
+
+# Stored files never change, so their names are safe keys.
+@cached(LRUCache(16), key=lambda key, _: key, lock=threading.Lock())
+def _kept_cohort(key: Hashable, read: Callable[[], "Cohort"]) -> "Cohort":
+    return read()
+
+
+@cached(LRUCache(32), key=lambda key, _: key, lock=threading.Lock())
+def _kept_result(key: Hashable, read: Callable[[], Any]) -> Any:
+    return read()
 
 
 def _origin(files: Sequence[SourceFile]) -> str:
