@@ -11,6 +11,7 @@ from radiomics_core.base.records import Record
 from radiomics_core.cohort.digest import digest_of
 
 UNKNOWN = "unknown"
+CLINICAL, RADIOMIC, IGNORED, UNASSIGNED = ROLES = "clinical", "radiomic", "ignored", "unassigned"
 
 
 class Outcome(Record):
@@ -53,6 +54,10 @@ class Roles(Record):
     radiomic: tuple[str, ...] = ()
     ignored: tuple[str, ...] = ()
     unassigned: tuple[str, ...] = ()  # unused until the user decides
+
+    def by_column(self) -> dict[str, str]:
+        """The role of each column that is, or could be, a predictor."""
+        return {name: role for role in ROLES for name in getattr(self, role)}
 
 
 class Exclusion(Record):

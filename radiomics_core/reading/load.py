@@ -25,6 +25,7 @@ from radiomics_core.reading.outcome import choose_outcome, event_by_time, outcom
 from radiomics_core.reading.roles import assign_roles, clinical_sheet_columns
 from radiomics_core.reading.stacking import data_sheets, stacked
 
+ROW = "Row"  # the id of a table that has none
 SYNTHETIC_ID = "SYNTHETIC-"  # the label is in the data, so that it survives a download
 
 
@@ -128,6 +129,8 @@ def identified_sheets(files: Sequence[OpenFile | Sheet], spec: CohortSpec) -> li
     """The sheets that hold data, each with its id column."""
     _check_names(files, spec)
     groups = [[file] if isinstance(file, Sheet) else file.sheets for file in files]
+    if spec.id == ROW and not any(Choices(sheet.columns).find(ROW) for group in groups for sheet in group):
+        spec = spec.replace(id=NONE)
     first_guess = [[with_id(sheet, spec, set()) for sheet in group] for group in groups]
     sheets: list[Sheet] = []
     for file, group, guesses in zip(files, groups, first_guess, strict=True):

@@ -31,7 +31,7 @@ def choose_outcome(
         name = Choices(table.columns).one(spec.outcome)
     else:
         named = [name for name in OUTCOME.ranked(free) if 2 <= table[name].nunique() <= MOST_LEVELS]
-        usable = [name for name in named if spec.positive or _obvious_event(table[name])]
+        usable = [name for name in named if spec.positive or obvious_event(table[name])]
         if not usable:
             if spec.positive or spec.by is not None:
                 raise InputError("The outcome column is not known. Name it with --outcome.")
@@ -48,7 +48,7 @@ def choose_outcome(
             "For a survival time, take the status as the outcome and count events up to a time (--time, --by)."
         )
     given = spec.positive
-    positive = _obvious_event(table[name]) if given is None else levels_of(table[name]).several(given)
+    positive = obvious_event(table[name]) if given is None else levels_of(table[name]).several(given)
     if not positive:
         raise Undecided(
             "positive", f"Which levels of {name} are the event? Its levels: {listed(levels, 12)}.", "A,B"
@@ -63,7 +63,7 @@ def choose_outcome(
     return outcome
 
 
-def _obvious_event(column: pd.Series) -> list[str]:
+def obvious_event(column: pd.Series) -> list[str]:
     levels = list(outcome_levels(column).cat.categories)
     no = [level for level in levels if level.casefold() in NO]
     yes = [level for level in levels if level.casefold() in YES]

@@ -9,13 +9,21 @@ from radiomics_core.base.errors import InputError
 from radiomics_core.base.phrases import listed
 from radiomics_core.cohort import vocabulary
 from radiomics_core.cohort.choices import Choices
-from radiomics_core.cohort.cohort import External, Outcome, Roles
+from radiomics_core.cohort.cohort import (
+    CLINICAL,
+    IGNORED,
+    RADIOMIC,
+    ROLES,
+    UNASSIGNED,
+    External,
+    Outcome,
+    Roles,
+)
 from radiomics_core.cohort.families import feature_family, volume_rank
 from radiomics_core.cohort.levels import is_number, levels_of
 from radiomics_core.cohort.spec import NONE, CohortSpec
 from radiomics_core.files.grid import Sheet, matches
 
-CLINICAL, RADIOMIC, IGNORED = "clinical", "radiomic", "ignored"
 MOST_LEVELS = 20
 MOST_SCANNERS = 100
 _FEW_VALUES = 10
@@ -62,7 +70,7 @@ def assign_roles(
         if name in taken:
             raise InputError(f"{name} cannot be both {taken[name]} and a clinical variable.")
 
-    groups: dict[str, list[str]] = {CLINICAL: [], RADIOMIC: [], IGNORED: []}
+    groups: dict[str, list[str]] = {role: [] for role in ROLES}
     reasons = {}
     for name, column in table.items():
         if name in taken:
@@ -91,6 +99,7 @@ def assign_roles(
         clinical=tuple(groups[CLINICAL]),
         radiomic=tuple(groups[RADIOMIC]),
         ignored=tuple(groups[IGNORED]),
+        unassigned=tuple(groups[UNASSIGNED]),
     )
     return roles, reasons
 
@@ -104,7 +113,7 @@ def _given_roles(table: pd.DataFrame, barred: Mapping[str, str], spec: CohortSpe
     given |= dict.fromkeys(columns.several(spec.ignore, patterns=True), IGNORED)
     given |= columns.pairs(spec.role)
     for name, role in given.items():
-        if role not in (CLINICAL, RADIOMIC, IGNORED):
+        if role not in ROLES:
             raise InputError(f"The role of {name} must be clinical, radiomic or ignored, not '{role}'.")
         if role == RADIOMIC and not is_number(table[name]):
             raise InputError(f"{name} holds text or categories, so it cannot be a radiomic feature.")

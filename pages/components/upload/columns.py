@@ -6,12 +6,13 @@ import streamlit as st
 from pages.components.text import plain
 from pages.components.upload.editor import Editor
 from radiomics_core.base.phrases import listed
+from radiomics_core.cohort.cohort import CLINICAL, IGNORED, RADIOMIC
 from radiomics_core.cohort.families import feature_family
 from radiomics_core.cohort.levels import is_number
 from radiomics_core.cohort.spec import NONE
 from radiomics_core.reading.load import Reading
 from radiomics_core.reading.outcome import MOST_LEVELS, outcome_levels
-from radiomics_core.reading.roles import CLINICAL, IGNORED, MOST_SCANNERS, RADIOMIC
+from radiomics_core.reading.roles import MOST_SCANNERS
 
 
 def with_few_values(reading: Reading, most: int) -> list[str]:
