@@ -13,7 +13,7 @@ from benchmarks.browsing import chromium
 from benchmarks.common import COMMAND, DATA, duration, print_table, timed
 from radiomics_core import api
 from radiomics_core.analyses.settings import SelectSettings
-from radiomics_core.analyses.warm_up import warm_up
+from radiomics_core.catalogue.warm_up import warm_up
 from tests.browser.dashboard import Dashboard, go_to, settle
 
 TABLES = {

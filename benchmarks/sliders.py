@@ -17,7 +17,7 @@ from benchmarks.browsing import chromium, redraw_seconds
 from benchmarks.common import demo_250_by_100, duration, print_table
 from radiomics_core import api
 from radiomics_core.analyses.settings import SelectSettings
-from radiomics_core.analyses.warm_up import warm_up
+from radiomics_core.catalogue.warm_up import warm_up
 from radiomics_core.views.blocks import Chart
 from tests.browser.dashboard import Dashboard, settle
 

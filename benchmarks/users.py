@@ -18,8 +18,8 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
-from radiomics_core.analyses import ANALYSES
-from radiomics_core.analyses.warm_up import warm_up
+from radiomics_core.catalogue import ANALYSES
+from radiomics_core.catalogue.warm_up import warm_up
 from radiomics_core.cohort.spec import SourceFile
 from radiomics_core.reading.demo import radiomic_demo
 from radiomics_core.server.access import KeyAccess

@@ -5,7 +5,7 @@ from functools import partial
 
 from benchmarks.common import SIX_CENTRES, demo_250_by_100, duration, print_table, timed
 from radiomics_core import api
-from radiomics_core.analyses.warm_up import warm_up
+from radiomics_core.catalogue.warm_up import warm_up
 
 REPEATS = 2
 

@@ -4,21 +4,21 @@ import streamlit as st
 
 from pages.components import session
 from pages.components.analysis_form import AnalysisForm, next_step, open_tab
+from radiomics_core.catalogue import view_of
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.selection import SELECTORS
-from radiomics_core.selection.settings import Screening, Searching
-from radiomics_core.views import view_of
+from radiomics_core.selection.settings import Screening
 
 
 def select(cohort: Cohort) -> None:
     form = AnalysisForm("select", cohort)
     form.ask("selector", "model", "predictors", predictors=form.predictor_options())
-    group = SELECTORS[form.settings.selector].reads
-    if group is Screening:
+    if SELECTORS.settings[form.settings.selector] is Screening:
         form.share(Screening)
     with st.expander("More settings"):
         form.ask_selector_and_model_settings([form.settings.model])
-        form.ask("outer_folds", "as_published", *["chance_band", "shuffles"] * (group is Searching))
+        band = ["chance_band", "shuffles"] if SELECTORS[form.settings.selector].has_chance_band else []
+        form.ask("outer_folds", "as_published", *band)
         form.ask_cutoff()
         form.ask_filter_and_seed()
     result = form.run_in_background("Run the selection")

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from radiomics_core.analyses import ANALYSES
+from radiomics_core.catalogue import ANALYSES
 from radiomics_core.cohort.cohort import Cohort, Outcome, Roles
 
 QUICK = {

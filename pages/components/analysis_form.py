@@ -12,8 +12,8 @@ from pages.components.render import show
 from pages.components.runs import background_result, form_key
 from pages.components.share import share_button
 from pages.components.text import plain
-from radiomics_core.analyses import ANALYSES
 from radiomics_core.base.settings import Seeded, Settings
+from radiomics_core.catalogue import ANALYSES
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.models import MODELS
@@ -47,7 +47,7 @@ class AnalysisForm:
         )
 
     def share(self, group: type[Settings]) -> None:
-        if isinstance(self.settings, group):
+        if self.settings.holds(group):
             self._shared.append(group)
             self.set(**dict(session.remembered(group.__name__, group())))
 
@@ -59,18 +59,16 @@ class AnalysisForm:
 
     def widget(self, name: str, options: Options | None = None) -> Any:
         """Draw one setting without taking its value yet, for settings that must change together."""
-        return setting_widget(self.analysis.settings, name, getattr(self.settings, name), self.key, options)
+        return setting_widget(self.analysis.settings, name, self.settings[name], self.key, options)
 
     def ask_filter_and_seed(self) -> None:
         self.ask(*(Filtering.controls() if self.cohort.roles.radiomic else []), "seed")
 
     def ask_selector_and_model_settings(self, models: Sequence[str]) -> None:
         """Only those that the chosen ones read."""
-        groups = [SELECTORS[self.settings.selector_for(model)].reads for model in models]
-        names = [name for group in groups for name in group.controls()]
-        self.ask(
-            *dict.fromkeys([*names, *(name for model in models for name in MODELS[model].options.values())])
-        )
+        groups = [SELECTORS.settings[self.settings.selector_for(model)] for model in models]
+        groups += [MODELS.settings[model] for model in models]
+        self.ask(*dict.fromkeys(name for group in groups for name in group.controls()))
 
     def ask_cutoff(self) -> None:
         rule, level, _ = st.columns(3)

@@ -16,7 +16,7 @@ def setting_widget(
 ) -> Any:
     """`options` are choices that depend on the cohort. A number with a step gets a slider."""
     control = kind.controls()[name]
-    optional = kind.model_fields[name].default is None
+    optional = kind.field(name).default is None
     common: dict[str, Any] = {"label": control.label, "help": control.help, "key": f"{key}.{name}"}
     choices = control.choices if options is None else options
     if choices is not None:
@@ -55,5 +55,5 @@ def settings_form(
         for column, name in zip(st.columns(per_row), names[start : start + per_row], strict=False):
             with column:
                 choices = (options or {}).get(name)
-                changes[name] = setting_widget(type(settings), name, getattr(settings, name), key, choices)
+                changes[name] = setting_widget(type(settings), name, settings[name], key, choices)
     return settings.replace(**changes)

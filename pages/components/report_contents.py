@@ -1,6 +1,5 @@
 """Which results a report holds."""
 
-import json
 from typing import Any
 
 import streamlit as st
@@ -8,59 +7,64 @@ import streamlit as st
 from pages.components import session
 from pages.components.analysis_form import AnalysisForm
 from pages.components.runs import background_result
-from radiomics_core.analyses import ANALYSES
+from radiomics_core.base.phrases import mid_sentence
+from radiomics_core.catalogue import ANALYSES
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.pipeline.recipe import PreparationSettings
+from radiomics_core.report.usual import usual_analyses
 from radiomics_core.scans.settings import ExtractionSettings
 from radiomics_core.selection.settings import Screening
 from radiomics_core.workspace.describe import when
 from radiomics_core.workspace.entries import RunEntry
 
-_EXPECTED = {"compare": "Add the model comparison", "lasso": "Add the LASSO"}
-
 
 def choose_results(cohort: Cohort) -> tuple[list[Any], list[Any]]:
     """All that were chosen, in the order of the pages, and those of them that used other files."""
-    space = session.workspace()
-    runs = [
-        run
+    space, usual = session.workspace(), usual_analyses(cohort)
+    runs = {
+        run: run.analysis
         for run in reversed(space.entries(RunEntry))
         if run.cohort_id == session.current_cohort_id() and run.status == "finished"
-        if run.analysis and (run.digest == cohort.digest or run.kind == "validate")
-    ]
-    preparation = (
-        AnalysisForm("lasso", cohort).settings.part(PreparationSettings).model_dump(mode="json").items()
-    )
-    current = [
-        run for run in runs if run.kind == "validate" or preparation <= json.loads(run.settings).items()
-    ]
-    # The newest run of each analysis, and every validation.
-    usual = {run.id if run.kind == "validate" else run.kind: run.id for run in current}
-    labels = {
-        run.id: f"{number}. {run.name}, {when(run)}"
-        + " (other harmonisation or filter)" * (run not in current)
-        for number, run in enumerate(runs, 1)
+        if run.analysis and (run.digest == cohort.digest or run.analysis.applies_models)
     }
+    preparation = AnalysisForm("lasso", cohort).settings.part(PreparationSettings)
+    labels, newest = {}, {}
+    for number, (run, analysis) in enumerate(runs.items(), 1):
+        labels[run.id] = f"{number}. {run.name}, {when(run)}"
+        if analysis.applies_models:
+            newest[run.id] = run.id
+        elif analysis.settings.model_validate_json(run.settings).part(PreparationSettings) == preparation:
+            newest[run.kind] = run.id
+        else:
+            labels[run.id] += " (other harmonisation or filter)"
+    quick = [a for a in ANALYSES.values() if a.quick and a.suits(cohort) and not a.applies_models]
+    labels |= {analysis.name: analysis.title for analysis in quick if analysis not in usual}
     chosen = st.multiselect(
         "Runs in the report",
         labels,
-        list(usual.values()),
+        list(newest.values()),
         labels.__getitem__,
         f"report.runs.{hash(tuple(labels.items()))}",
         help="The patients, harmonisation and clearance are always there, as their pages now show them.",
         placeholder="Choose runs" if runs else "None yet",
     )
-    for name in [name for name in _EXPECTED if name not in usual]:
-        form = AnalysisForm(name, cohort, [Screening])
-        background_result(form.analysis, cohort, form.settings, _EXPECTED[name], draw=lambda result: None)
+    for analysis in reversed(usual):
+        if not (analysis.quick or analysis.name in newest):
+            settings = AnalysisForm(analysis.name, cohort, [Screening]).settings
+            label = f"Add the {mid_sentence(analysis.title)}"
+            background_result(analysis, cohort, settings, label, draw=lambda result: None)
 
-    quick = ["baseline", *["harmonise", "clearance", "screen"] * bool(cohort.roles.radiomic)]
-    results, elsewhere = [AnalysisForm(name, cohort, [Screening]).run_now() for name in quick], []
-    for run in sorted(
-        (run for run in runs if run.id in chosen), key=lambda run: list(ANALYSES).index(run.kind)
-    ):
-        results.append(space.result(run, ANALYSES[run.kind].load))
-        elsewhere += results[-1:] * (run.digest != cohort.digest)
+    results = [
+        AnalysisForm(analysis.name, cohort, [Screening]).run_now()
+        for analysis in quick
+        if analysis in usual or analysis.name in chosen
+    ]
+    elsewhere = []
+    for run in sorted(runs, key=lambda run: list(ANALYSES).index(run.kind)):
+        if run.id in chosen:
+            results.append(space.result(run, runs[run].load))
+            if run.digest != cohort.digest:
+                elsewhere.append(results[-1])
     return results, elsewhere
 
 

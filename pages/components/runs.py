@@ -11,9 +11,9 @@ from pages.components.render import show
 from pages.components.server import server
 from pages.components.share import share_button
 from pages.components.text import plain
-from radiomics_core.analyses.analysis import LONG_RUN_SECONDS, Analysis
 from radiomics_core.base.settings import Settings
-from radiomics_core.views import view_of
+from radiomics_core.catalogue import view_of
+from radiomics_core.catalogue.analysis import LONG_RUN_SECONDS, Analysis
 from radiomics_core.workspace.describe import changed_settings, duration, progress_text
 from radiomics_core.workspace.entries import Request, RunEntry
 from radiomics_core.workspace.runner import Work
@@ -82,9 +82,8 @@ def form_key(analysis: Analysis, cohort: "Cohort") -> str:
 def adopt_settings(analysis: Analysis, settings: Settings) -> None:
     """Set the analysis's page to these settings, and the groups of them that pages share."""
     session.remember(analysis.name, settings)
-    for group in type(settings).__mro__[1:]:
-        if issubclass(group, Settings) and group.model_fields:
-            session.remember(group.__name__, settings.part(group))
+    for group in dict.fromkeys(settings.owners().values()):
+        session.remember(group.__name__, settings.part(group))
     # Widgets with new keys start afresh, from what is remembered.
     st.session_state[_ADOPTIONS] = st.session_state.get(_ADOPTIONS, 0) + 1
 
@@ -180,7 +179,7 @@ def _offer_analysis(
         return
 
     seconds = st.session_state[estimate]
-    smaller = analysis.smaller(settings, LONG_RUN_SECONDS / 2 / seconds)
+    smaller = analysis.code.smaller(settings, LONG_RUN_SECONDS / 2 / seconds)
     changes = changed_settings(settings, smaller)
     where = " on this computer alone, and less on the cluster" if runner.scheduler else ""
     offer = f" A smaller one sets {'; '.join(changes)}." if changes else ""

@@ -10,14 +10,10 @@ from pages.components.entries import list_entries, manage_buttons
 from pages.components.render import show
 from pages.components.server import server
 from pages.components.text import plain
-from radiomics_core.analyses import ANALYSES
-from radiomics_core.views import view_of
+from radiomics_core.catalogue import ANALYSES, view_of
 from radiomics_core.views.blocks import Chart, View
 from radiomics_core.workspace import describe
 from radiomics_core.workspace.entries import CohortEntry, RunEntry
-
-# Analyses that are first on their page.
-_PAGES = {"select": "selection", "lasso": "lasso", "compare": "comparison"}
 
 
 def list_runs() -> None:
@@ -61,10 +57,10 @@ def show_run(stored: RunEntry) -> None:
     if not job and run.status != "finished" and row.button("Start it again", type="primary"):
         server().runner.analyse(space, run.cohort_id, analysis, cohort, settings)
         st.rerun()
-    if run.kind in _PAGES and row.button("Carry on from these settings"):
+    if analysis.page and row.button("Carry on from these settings"):
         session.switch_cohort(run.cohort_id)
         runs.adopt_settings(analysis, settings)
-        st.switch_page(f"pages/{_PAGES[run.kind]}.py")
+        st.switch_page(f"pages/{analysis.page}.py")
 
 
 def compare_runs() -> None:

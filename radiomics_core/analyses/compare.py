@@ -27,7 +27,7 @@ from radiomics_core.pipeline import published, resampling
 from radiomics_core.pipeline.cost import fitting_seconds
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.predictors import equivalent_sets
-from radiomics_core.pipeline.recipe import PREDICTORS, Modelling, Recipe
+from radiomics_core.pipeline.recipe import PREDICTORS, Recipe
 from radiomics_core.pipeline.resampling import Split, Trial
 from radiomics_core.running.progress import Progress
 from radiomics_core.selection import SELECTORS
@@ -140,8 +140,8 @@ def estimate_seconds(cohort: Cohort, settings: CompareSettings) -> float:
 
 
 def smaller(settings: CompareSettings, factor: float) -> CompareSettings:
-    if settings.selector == "csa":
-        return settings.shortened(factor)
+    if shortened := settings.shortened(factor):
+        return shortened
     splits = settings.splits or settings.folds or _default_splits(settings)
     return settings.replace(splits=max(2, int(splits * factor)), folds=None, by_scanner=False)
 
@@ -171,7 +171,7 @@ def _predictor_sets(study: Study, settings: CompareSettings) -> list[str]:
 
 
 def _recipes(study: Study, settings: CompareSettings) -> list[Recipe]:
-    shared, sets = settings.part(Modelling).part(Recipe), _predictor_sets(study, settings)
+    shared, sets = settings.part(Recipe), _predictor_sets(study, settings)
     scanner = (
         [shared.replace(model="logistic", predictors="scanner", selector="none")] if "scanner" in sets else []
     )

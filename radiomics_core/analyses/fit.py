@@ -92,11 +92,12 @@ def estimate_seconds(cohort: Cohort, settings: FitSettings) -> float:
 
 
 def smaller(settings: FitSettings, factor: float) -> FitSettings:
-    return settings.shortened(factor) if settings.selector == "csa" else settings.replace(outer_folds=3)
+    return settings.shortened(factor) or settings.replace(outer_folds=3)
 
 
 def _recipe(cohort: Cohort, settings: FitSettings) -> Recipe:
-    return settings.part(Recipe, predictors=resolve_predictors(cohort.roles, settings.predictors))
+    predictors = resolve_predictors(cohort.roles, settings.predictors)
+    return settings.part(Recipe, model=settings.model, predictors=predictors)
 
 
 def _fixed_in_advance(recipe: Recipe) -> bool:

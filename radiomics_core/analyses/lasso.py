@@ -127,7 +127,7 @@ def _recipes(cohort: Cohort, settings: LassoSettings) -> list[Recipe]:
 
 def _on_everyone(builder: Builder, recipe: Recipe) -> SparseModel:
     design, events = builder.training.candidates(recipe.predictors), builder.training.events
-    lasso = Lasso(recipe.seed, max_correlation=recipe.lasso_correlation, one_se=recipe.one_se)
+    lasso = Lasso(recipe.seed, settings=recipe.of_model(recipe.model))
     lasso.fit(design, events)
     columns = list(compress((column for v in design.variables for column in v.columns), lasso.candidates_))
     per_sd = lasso.candidate_path * design.values.std(0)[lasso.candidates_]

@@ -77,7 +77,7 @@ def smaller(settings: OutcomesSettings, factor: float) -> CompareSettings:
 
 
 def _lasso_settings(settings: OutcomesSettings) -> LassoSettings:
-    return settings.part(LassoSettings, predictors="combined")
+    return settings.part(LassoSettings)
 
 
 def _both(cohort: Cohort, settings: OutcomesSettings) -> list[Cohort]:

@@ -41,7 +41,7 @@ class PredictResult(Result):
 
 
 def run(cohort: Cohort, settings: ApplySettings, progress: Progress) -> PredictResult:
-    model = from_text(settings.models[0])
+    model = from_text(settings.frozen_models[0])
     matched = match(model, cohort, settings)
     new_scanners = matched.scanners[matched.new_scanner].value_counts().to_dict()
     for name in new_scanners:

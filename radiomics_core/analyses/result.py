@@ -3,6 +3,7 @@
 from typing import Any, Self
 
 from radiomics_core.base.records import Record
+from radiomics_core.base.settings import Settings
 from radiomics_core.cohort.cohort import Cohort
 
 
@@ -32,14 +33,11 @@ class Population(Record):
 
 
 class Result(Record):
-    """A subclass adds its numbers, and a `settings` field with the settings that made them."""
+    """A subclass adds its numbers, and narrows `settings` to its analysis's own class."""
 
+    settings: Settings
     population: Population
     notes: list[str] = []
-
-    @property
-    def analysis_name(self) -> str:
-        return type(self).__module__.rpartition(".")[2]
 
     def summary(self) -> dict[str, Any]:
         """The headline figures, as `--json` prints them."""

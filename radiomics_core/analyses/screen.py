@@ -12,7 +12,6 @@ from radiomics_core.models.design import Design
 from radiomics_core.pipeline.recipe import PreparationSettings
 from radiomics_core.running.progress import Progress
 from radiomics_core.selection.screen import screen_features
-from radiomics_core.selection.settings import Selecting
 
 
 class Screened(Record):
@@ -41,7 +40,7 @@ class ScreenResult(Result):
 
 def run(cohort: Cohort, settings: ScreenSettings, progress: Progress) -> ScreenResult:
     study, design = _prepared(cohort, settings.part(PreparationSettings))
-    ranking = screen_features(design, study.patients.events, settings.part(Selecting))
+    ranking = screen_features(design, study.patients.events, settings, settings.seed)
     names = [design.variables[index].name for index in ranking.variables]
     kept = set(ranking.kept[: settings.max_screened].tolist())
     features = [

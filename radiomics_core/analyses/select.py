@@ -1,6 +1,7 @@
 """Which variables? The search itself, then its held-out AUC, then what chance would give."""
 
 from functools import partial
+from itertools import compress
 from statistics import median
 from time import perf_counter
 from typing import Any
@@ -26,9 +27,10 @@ from radiomics_core.pipeline.recipe import Recipe
 from radiomics_core.pipeline.terms import Term, terms_of
 from radiomics_core.running.portion import Portion
 from radiomics_core.running.progress import Progress
-from radiomics_core.selection.csa import ClonalSelection
-from radiomics_core.selection.search import Fitness, Search
-from radiomics_core.selection.selector import Selector
+from radiomics_core.selection import SELECTORS
+from radiomics_core.selection.search import Fitness
+from radiomics_core.selection.selector import Selector, Trace
+from radiomics_core.selection.settings import Searching
 
 QUICK_BAND_SECONDS = 120
 
@@ -38,12 +40,8 @@ class SelectResult(Result):
     finished: bool = False
     candidates: int
     selected: list[str] = []
-    tuning: dict[str, float] = {}
-    best_aucs: list[float] = []
-    mean_aucs: list[float] = []
-    evaluations: int = 0
+    trace: Trace | None = None
     search_auc: float | None = None
-    population_share: dict[str, float] = {}
     terms: list[Term] = []  # of a model that gives log-odds
     held_out: Performance | None = None
     fold_share: dict[str, float] = {}
@@ -57,9 +55,9 @@ class SelectResult(Result):
             "method": self.settings.selector,
             "model": self.settings.model,
             "selected": self.selected,
-            "tuning": self.tuning,
+            "tuning": self.trace.tuning if self.trace else {},
             "search_auc": self.search_auc,
-            "evaluations": self.evaluations,
+            "evaluations": self.trace.evaluations if self.trace else 0,
             "held_out_auc": estimate and estimate.value,
             "held_out_interval": estimate and [estimate.low, estimate.high],
             "overall_auc": self.held_out and self.held_out.held_out(OVERALL_AUC).value,
@@ -82,7 +80,7 @@ def run(cohort: Cohort, settings: SelectSettings, progress: Progress) -> SelectR
         if settings.search_only
         else resampling.k_folds(study.patients, settings.outer_folds, settings.seed)
     )
-    wants_band = recipe.selector == "csa" and not settings.search_only and settings.chance_band != "never"
+    wants_band = _can_have_band(settings) and settings.chance_band != "never"
     result = SelectResult(
         population=study.population, notes=study.notes, settings=settings, candidates=len(design.variables)
     )
@@ -131,37 +129,28 @@ def run(cohort: Cohort, settings: SelectSettings, progress: Progress) -> SelectR
 
 def estimate_seconds(cohort: Cohort, settings: SelectSettings) -> float:
     study, recipe = _study_and_recipe(cohort, settings)
-    band = settings.shuffles if settings.chance_band == "always" and recipe.selector == "csa" else 0
+    band = settings.shuffles if settings.chance_band == "always" and _can_have_band(settings) else 0
     repeats = 0 if settings.search_only else settings.outer_folds - 1 + band
     return fitting_seconds(study.patients, [recipe]) * (1 + settings.as_published + repeats)
 
 
 def smaller(settings: SelectSettings, factor: float) -> SelectSettings:
-    if settings.selector != "csa":
-        return settings.replace(outer_folds=2, model="logistic")
-    return settings.shortened(factor)
+    return settings.shortened(factor) or settings.replace(outer_folds=2, model="logistic")
+
+
+def _can_have_band(settings: SelectSettings) -> bool:
+    return SELECTORS[settings.selector].has_chance_band and not settings.search_only
 
 
 def _study_and_recipe(cohort: Cohort, settings: SelectSettings) -> tuple[Study, Recipe]:
     predictors = resolve_predictors(cohort.roles, settings.predictors)
-    return Study.of(cohort, settings), settings.part(Recipe, predictors=predictors)
+    return Study.of(cohort, settings), settings.part(Recipe, model=settings.model, predictors=predictors)
 
 
 def _search_so_far(selector: Selector, design: Design) -> dict[str, Any]:
-    names = [variable.name for variable in design.variables]
-    parts: dict[str, Any] = {"selected": [names[index] for index in np.flatnonzero(selector.chosen_)]}
-    if isinstance(selector, Search):
-        parts |= {
-            "best_aucs": list(selector.best_aucs_),
-            "mean_aucs": list(selector.mean_aucs_),
-            "search_auc": selector.best_aucs_[-1],
-            "evaluations": selector.evaluations_,
-        }
-    if isinstance(selector, ClonalSelection):
-        candidates = [names[index] for index in np.flatnonzero(selector.candidates_)]
-        parts["population_share"] = dict(zip(candidates, selector.population_share_.tolist(), strict=True))
-        parts["tuning"] = dict(zip(selector.model.tuning_ranges, selector.tuning, strict=False))
-    return parts
+    trace = selector.trace(design)
+    selected = [variable.name for variable in compress(design.variables, selector.chosen_)]
+    return {"selected": selected, "trace": trace, "search_auc": trace and trace.best[-1]}
 
 
 def _final_fit(
@@ -179,16 +168,17 @@ def _final_fit(
 
 def _own_auc(recipe: Recipe, selector: Selector, design: Design, events: Bools) -> float:
     """Cross-validated on the very patients that chose the variables, so optimistic."""
-    if isinstance(selector, Search):
-        return selector.best_aucs_[-1]
+    if trace := selector.trace(design):
+        return trace.best[-1]
     chosen = selector.for_model(MODELS[recipe.model]).transform(design)
     if not chosen.variables:
         return 0.5
-    fitness = Fitness(chosen, events, MODELS[recipe.model], recipe)
+    fitness = Fitness(chosen, events, selector.model, recipe.group(Searching).search_folds)
     return float(fitness(np.ones((1, len(chosen.variables)), bool), np.empty((1, 0)))[0])
 
 
 def _shuffled_trace(recipe: Recipe, design: Design, events: Bools, index: int) -> list[float]:
     """The preparation never reads the outcome, so only the search is repeated."""
     shuffled = events[shuffle_within(design.scanner, random_stream(recipe.seed, "chance band", index))]
-    return ClonalSelection(recipe, MODELS[recipe.model]).fit(design, shuffled).best_aucs_
+    trace = new_selector(recipe).fit(design, shuffled).trace(design)
+    return trace.best if trace else []

@@ -16,6 +16,8 @@ from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.predictors import resolve_predictors
 from radiomics_core.pipeline.recipe import Recipe
 from radiomics_core.running.progress import Progress
+from radiomics_core.selection.csa import ClonalSelection
+from radiomics_core.selection.settings import Cloning
 
 # Table, model and selector, quickest first. In the second table no selector tunes the SVM, so all share one.
 ENTRANTS = [
@@ -88,13 +90,15 @@ def estimate_seconds(cohort: Cohort, settings: SelectorsSettings) -> float:
 
 
 def smaller(settings: SelectorsSettings, factor: float) -> SelectorsSettings:
-    return settings.shortened(factor)
+    return settings.replace(**ClonalSelection.shortened(settings.group(Cloning), factor))
 
 
 def _recipes(cohort: Cohort, settings: SelectorsSettings) -> list[Recipe]:
     shared = settings.part(Recipe, predictors=resolve_predictors(cohort.roles, settings.predictors))
     return [
-        shared.replace(model=model, selector=selector, tune=settings.tune and table == "models")
+        shared.replace(
+            model=model, selector=selector, tune=settings.group(Cloning).tune and table == "models"
+        )
         for table, model, selector in ENTRANTS
     ]
 

@@ -6,18 +6,27 @@ from pydantic import model_validator
 
 from radiomics_core.base.settings import Seeded, Settings, setting
 from radiomics_core.models import MODELS
+from radiomics_core.models.settings import Penalising
 from radiomics_core.pipeline.recipe import (
     MODEL_PREDICTORS,
     PREDICTORS,
     Harmonising,
     Matching,
     Modelling,
-    Penalising,
     PreparationSettings,
     Thresholding,
 )
 from radiomics_core.selection import SELECTORS
-from radiomics_core.selection.settings import Screening, Selecting
+from radiomics_core.selection.settings import Screening
+
+
+class Computing(Settings):
+    """They change no number."""
+
+    topic: ClassVar[str] = "Running"
+
+    workers: int | None = setting(None, "Workers", "Cores to use; all by default.", bounds=(1, 1024))
+    scheduler: str | None = setting(None, "Cluster", "Address of a Dask scheduler to run on.")
 
 
 class Predicting(Settings):
@@ -105,7 +114,9 @@ class ScreenSettings(PreparationSettings, Screening, Seeded):
 
 class SelectSettings(Modelling, Predicting, OuterFolds, Publishing):
     selector: str = setting("csa", "Method", "How variables are chosen.", choices=SELECTORS.labels)
-    model: str = setting("svm-rbf", "Model", "The classifier that uses the variables.", choices=MODELS.labels)
+    model: str = setting(
+        "svm-rbf", "Model", "The kind of model that uses the variables.", choices=MODELS.labels
+    )
     search_only: bool = setting(
         False,
         "Search only",
@@ -120,8 +131,8 @@ class SelectSettings(Modelling, Predicting, OuterFolds, Publishing):
     shuffles: int = setting(19, "Shuffled outcomes", "Searches in the chance band.", bounds=(1, 999))
 
 
-class SelectorsSettings(PreparationSettings, Selecting, Thresholding, Predicting, OuterFolds):
-    pass
+class SelectorsSettings(PreparationSettings, Thresholding, Seeded, Predicting, OuterFolds):
+    includes = tuple(dict.fromkeys(SELECTORS.settings.values()))
 
 
 class LassoSettings(PreparationSettings, Penalising, Seeded, Predicting, Bootstrapping, Publishing):
@@ -166,14 +177,14 @@ class CompareSettings(Modelling, Publishing):
 
 
 class FitSettings(Modelling, Predicting):
-    model: str = setting("logistic", "Model", "The classifier.", choices=MODELS.labels)
+    model: str = setting("logistic", "Model", "The kind of model.", choices=MODELS.labels)
     outer_folds: int = setting(
         10, "Held-out folds", "They give the held-out AUC, the calibration and the cut-off.", bounds=(2, 20)
     )
 
 
 class ApplySettings(Matching):
-    models: tuple[str, ...]  # the text of each model file
+    frozen_models: tuple[str, ...]  # the text of each model file
 
 
 class Validating(Matching, Seeded):

@@ -84,7 +84,7 @@ class ValidateResult(Result):
 
 
 def run(cohort: Cohort, settings: ValidateSettings, progress: Progress) -> ValidateResult:
-    models, outcome = _named_apart([from_text(text) for text in settings.models]), cohort.roles.outcome
+    models, outcome = _named_apart([from_text(text) for text in settings.frozen_models]), cohort.roles.outcome
     if outcome is None or not models:
         raise InputError(
             "Validation needs a model, and patients with a known outcome. Name its column (--outcome)."

@@ -16,3 +16,8 @@ def listed(names: Iterable[str], most: int = 6) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def mid_sentence(text: str) -> str:
+    """Without its capital, unless it starts with an abbreviation."""
+    return text if text[:2].isupper() else text[:1].lower() + text[1:]

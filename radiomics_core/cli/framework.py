@@ -9,6 +9,7 @@ import typer
 
 from radiomics_core.base.errors import InputError
 from radiomics_core.base.settings import Settings
+from radiomics_core.catalogue.analysis import Analysis
 
 app = typer.Typer(
     help="Radiomics Workbench. With no command, it starts the dashboard.",
@@ -22,15 +23,19 @@ Files = Annotated[
 Function = Callable[..., None]
 
 
-def command(name: str | None = None, flags: dict[str, str] | None = None) -> Callable[[Function], Function]:
-    """`flags` gives a setting a further option name. A setting in two parameters is one option."""
+def command(analysis: Analysis | None = None, **kinds: type[Settings]) -> Callable[[Function], Function]:
+    """Named and described as `analysis`, or else as the function. A setting in two parameters is one option.
+
+    `kinds` narrows the type of a Settings parameter.
+    """
+    flags = analysis.flags if analysis else {}
 
     def register(function: Function) -> Function:
         own: list[inspect.Parameter] = []
         groups: dict[str, type[Settings]] = {}
         for parameter in inspect.signature(function).parameters.values():
             if isinstance(parameter.annotation, type) and issubclass(parameter.annotation, Settings):
-                groups[parameter.name] = parameter.annotation
+                groups[parameter.name] = kinds.get(parameter.name, parameter.annotation)
             else:
                 own.append(parameter.replace(kind=parameter.KEYWORD_ONLY))
         owners = {field: group for group in reversed(groups.values()) for field in group.controls()}
@@ -43,18 +48,19 @@ def command(name: str | None = None, flags: dict[str, str] | None = None) -> Cal
                 )
             function(**given)
 
-        options = [_option(group, field, (flags or {}).get(field)) for field, group in owners.items()]
+        options = [_option(group, field, flags.get(field)) for field, group in owners.items()]
         parameters = own + options
         run.__dict__["__signature__"] = inspect.Signature(parameters)
         run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-        app.command(name or function.__name__, help=function.__doc__)(run)
+        name, help = (analysis.name, analysis.help) if analysis else (function.__name__, function.__doc__)
+        app.command(name, help=help)(run)
         return function
 
     return register
 
 
 def _option(group: type[Settings], field: str, extra_flag: str | None) -> inspect.Parameter:
-    control, kind, default = group.controls()[field], group.kind_of(field), group.model_fields[field].default
+    control, kind, default = group.controls()[field], group.kind_of(field), group.field(field).default
     flag = "--json" if field == "as_json" else "--" + field.replace("_", "-")  # pydantic reserves `json`
     if kind is bool and default is not False:
         flag = f"{flag}/--no-{flag[2:]}"
@@ -67,17 +73,12 @@ def _option(group: type[Settings], field: str, extra_flag: str | None) -> inspec
         help=control.help + choices,
         metavar={tuple: "A,B", dict: "KEY=VALUE"}.get(kind),
         show_default=kind is not bool and (shown or False),
-        rich_help_panel=_panel(group, field),
+        rich_help_panel=vars(group.owners()[field]).get("topic", "Options"),
     )
     typed: Any = list[str] if kind in (tuple, dict) else kind
     return inspect.Parameter(
         field, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[typed | None, option]
     )
-
-
-def _panel(group: type[Settings], field: str) -> str:
-    declaring = [base for base in group.__mro__ if field in inspect.get_annotations(base)][-1]
-    return declaring.__dict__.get("topic", "Options")
 
 
 def _parsed(group: type[Settings], field: str, value: Any) -> Any:

@@ -7,6 +7,7 @@ import typer
 
 from radiomics_core.analyses.settings import ApplySettings, FitSettings, ValidateSettings, Validating
 from radiomics_core.base.errors import InputError
+from radiomics_core.catalogue import ANALYSES
 from radiomics_core.cli.analyses import analyse, analyse_cohort
 from radiomics_core.cli.framework import Files, command
 from radiomics_core.cli.output import Running, check_writable, console, print_notes, print_result
@@ -17,15 +18,15 @@ ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A model file."
 NewModelFile = Annotated[Path, typer.Option("--out", help="Write the model to this file.")]
 
 
-@command()
+@command(ANALYSES["fit"])
 def fit(files: Files, out: NewModelFile, chosen: FitSettings, spec: CohortSpec, running: Running) -> None:
-    """Fit a pipeline on all development patients, and save it as a model file."""
     from radiomics_core import api
     from radiomics_core.views.fit import PATIENT_VALUES
 
     check_writable(out, *files)
     result = analyse("fit", files, spec, chosen, running)
-    print_notes([PATIENT_VALUES] * result.model.holds_patient_values)
+    if result.model.holds_patient_values:
+        print_notes([PATIENT_VALUES])
     api.save_model(result.model.model_copy(update={"name": out.stem}), out)
     print_result(result, running)
 
@@ -58,7 +59,7 @@ def formula(
     api.save_model(api.formula(out.stem, intercept, terms, cutoff), out)
 
 
-@command()
+@command(ANALYSES["validate"])
 def validate(
     model: ModelFile,
     files: Files,
@@ -72,7 +73,6 @@ def validate(
         Path | None, typer.Option(help="Write the model, recalibrated here, to this file.")
     ] = None,
 ) -> None:
-    """Test whether a model holds on other patients."""
     from radiomics_core import api
     from radiomics_core.pipeline.frozen.file import to_text
     from radiomics_core.pipeline.frozen.reading import read_for
@@ -80,7 +80,7 @@ def validate(
 
     check_writable(recalibrated, model, *files, *also or [])
     models = [api.load_model(path) for path in [model, *(also or [])]]
-    settings = chosen.part(ValidateSettings, models=[to_text(model) for model in models])
+    settings = chosen.part(ValidateSettings, frozen_models=[to_text(model) for model in models])
     result = analyse_cohort("validate", read_for(models, files, spec)[0], settings, running)
     if recalibrated:
         api.save_model(result.models[0].updated, recalibrated)
@@ -88,7 +88,7 @@ def validate(
     print_result(result, running)
 
 
-@command()
+@command(ANALYSES["predict"])
 def predict(
     model: ModelFile,
     files: Files,
@@ -97,7 +97,6 @@ def predict(
     running: Running,
     out: Annotated[Path | None, typer.Option(help="Write the ids and risks to this CSV file.")] = None,
 ) -> None:
-    """Give each patient's risk. For research only."""
     from radiomics_core import api
     from radiomics_core.base.tables import to_csv
     from radiomics_core.pipeline.frozen.file import to_text
@@ -107,7 +106,7 @@ def predict(
     loaded = api.load_model(model)
     cohort = read_for([loaded], files, spec.replace(outcome=NONE))[0]
     result = analyse_cohort(
-        "predict", cohort, matching.part(ApplySettings, models=[to_text(loaded)]), running
+        "predict", cohort, matching.part(ApplySettings, frozen_models=[to_text(loaded)]), running
     )
     if not result.summary()["scored"]:
         raise InputError(" ".join(result.notes))

@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from rich.console import Console
 
+from radiomics_core.analyses.settings import Computing
 from radiomics_core.base.errors import InputError
 from radiomics_core.base.settings import Seeded, setting
+from radiomics_core.catalogue import view_of
 from radiomics_core.running.compiling import COMPILING, when_compiling
 from radiomics_core.running.progress import Progress
 
@@ -20,11 +22,9 @@ if TYPE_CHECKING:
     from radiomics_core.views.blocks import View
 
 
-class Running(Seeded):
+class Running(Computing, Seeded):
     topic: ClassVar[str] = "Running"
 
-    workers: int | None = setting(None, "Workers", "Cores to use; all by default.", bounds=(1, 1024))
-    scheduler: str | None = setting(None, "Cluster", "Address of a Dask scheduler to run on.")
     as_json: bool = setting(False, "JSON", "Print one JSON object instead of tables.")
 
 
@@ -64,8 +64,6 @@ def print_result(result: "Result", running: Running) -> None:
     if running.as_json:
         print_json(result.summary())
     else:
-        from radiomics_core.views import view_of
-
         print_view(view_of(result))
 
 

@@ -7,6 +7,7 @@ import typer
 
 from radiomics_core.analyses.settings import ReportSettings
 from radiomics_core.base.errors import InputError
+from radiomics_core.catalogue import analysis_of
 from radiomics_core.cli.framework import Files, command
 from radiomics_core.cli.output import (
     Running,
@@ -37,7 +38,8 @@ def report(
     """Run harmonisation, clearance, the LASSO and the comparison, and write them up as one offline file."""
     from radiomics_core.reading.load import load_cohort
     from radiomics_core.report.document import Report
-    from radiomics_core.report.study import Plan, repeatable, usual_analyses
+    from radiomics_core.report.study import Plan, repeatable
+    from radiomics_core.report.usual import usual_steps
 
     for path in out, workbook, save_settings:
         check_writable(path, *files, *filter(None, [settings]))
@@ -45,7 +47,7 @@ def report(
         raise InputError("The settings file holds every setting of the study, so give no others beside it.")
     plan = Plan.from_text(settings.read_bytes(), str(settings)) if settings else None
     cohort = load_cohort(files, plan.cohort if plan else spec)
-    plan = plan or Plan.of(cohort, spec, usual_analyses(cohort, chosen, chosen.csa))
+    plan = plan or Plan.of(cohort, spec, usual_steps(cohort, chosen))
     differs = (
         "These files do not give the cohort that the settings file was made on, so the numbers will differ."
     )
@@ -61,7 +63,11 @@ def report(
         save_settings.write_text(plan.with_analyses(steps).to_text(), "utf-8")
     if running.as_json:
         print_json(
-            {"analyses": [{"analysis": result.analysis_name} | result.summary() for result in study.results]}
+            {
+                "analyses": [
+                    {"analysis": analysis_of(result).name} | result.summary() for result in study.results
+                ]
+            }
         )
     else:
         print_view(study.views[0])

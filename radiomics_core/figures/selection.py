@@ -20,14 +20,14 @@ from radiomics_core.figures.style import (
     line,
     named_rows,
 )
+from radiomics_core.selection.selector import Trace
 
 MOST_BARS = 25
 
 
-def trace(result: SelectResult) -> go.Figure:
-    is_csa = result.settings.selector == "csa"
-    steps = np.arange(len(result.best_aucs))
-    last = result.settings.generations if is_csa else max(1, len(steps) - 1)
+def trace(result: SelectResult, search: Trace) -> go.Figure:
+    steps = np.arange(len(search.best))
+    last = search.planned_steps or max(1, len(steps) - 1)
     traces = []
     if result.chance_traces:
         chance = np.array(result.chance_traces)
@@ -39,12 +39,12 @@ def trace(result: SelectResult) -> go.Figure:
         thin = {"line": {"color": faded(GREY, 0.35), "width": 1}, "showlegend": False, "hoverinfo": "skip"}
         traces.append(line(x, y, "Shuffled", GREY) | thin)
     mode = "lines+markers" if len(steps) < 20 else "lines"
-    traces.append(line(steps, result.mean_aucs, "Mean", PALETTE[4], "dot", mode=mode))
-    traces.append(line(steps, result.best_aucs, "Best (optimistic)", BLUE, mode=mode))
+    traces.append(line(steps, search.mean, "Mean", PALETTE[4], "dot", mode=mode))
+    traces.append(line(steps, search.best, "Best (optimistic)", BLUE, mode=mode))
     if result.held_out:
         traces.append(line([0, last], [result.held_out.held_out().value] * 2, "Held-out AUC", ORANGE, "dash"))
     x_axis = {"range": [-0.01 * last, 1.01 * last]} | ({"dtick": 1} if last < 12 else {})
-    return figure(traces, "Generation" if is_csa else "Variables added", "AUC", 380, xaxis=x_axis)
+    return figure(traces, search.step_name, "AUC", 380, xaxis=x_axis)
 
 
 def frequencies(shares: Mapping[str, Mapping[str, float]], axis_title: str) -> go.Figure:

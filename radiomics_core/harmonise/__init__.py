@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from radiomics_core.base.registry import Registry
+from radiomics_core.base.registry import Listed, Registry
 
 if TYPE_CHECKING:
     from radiomics_core.harmonise.harmoniser import Harmoniser
@@ -10,9 +10,9 @@ if TYPE_CHECKING:
 HARMONISERS: "Registry[Harmoniser]" = Registry(
     __name__,
     {
-        "standardise": ("Per-scanner standardisation", "standardise:Standardise"),
-        "combat": ("ComBat", "combat:ComBat"),
-        "combat-nonparametric": ("ComBat, non-parametric", "combat:NonParametricComBat"),
-        "none": ("No harmonisation", "unchanged:Unchanged"),
+        "standardise": Listed("Per-scanner standardisation", "standardise:Standardise"),
+        "combat": Listed("ComBat", "combat:ComBat"),
+        "combat-nonparametric": Listed("ComBat, non-parametric", "combat:NonParametricComBat"),
+        "none": Listed("No harmonisation", "unchanged:Unchanged"),
     },
 )

@@ -1,7 +1,7 @@
 """Logistic regression with an L1 penalty that is chosen by cross-validation."""
 
 from functools import lru_cache
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from radiomics_core.base.arrays import Bools, Floats
 from radiomics_core.evaluation.splits import random_stream
 from radiomics_core.models.design import Design
 from radiomics_core.models.linear import LinearModel
+from radiomics_core.models.settings import Penalising
 from radiomics_core.solvers.lasso import cross_validated_path
 
 FOLDS = 10
@@ -24,30 +25,16 @@ class Lasso(LinearModel):
     )
     selects_variables = True
     gives_log_odds = True
-    # Each keyword of the constructor, and the recipe's setting that fills it.
-    options: ClassVar[dict[str, str]] = {"max_correlation": "lasso_correlation", "one_se": "one_se"}
-
-    def __init__(
-        self,
-        seed: int = 0,
-        tuning: tuple[float, ...] = (),
-        searched: bool = False,
-        *,
-        max_correlation: float = 0.9,
-        one_se: bool = False,
-    ) -> None:
-        super().__init__(seed, tuning, searched)
-        self.max_correlation = max_correlation
-        self.one_se = one_se
+    settings: Penalising = Penalising()
 
     def fit(self, design: Design, events: Bools) -> Self:
-        self.candidates_ = uncorrelated_columns(design, self.max_correlation)
+        self.candidates_ = uncorrelated_columns(design, self.settings.lasso_correlation)
         folds = design.folds(events, FOLDS, random_stream(self.seed, "lasso folds"))
         values = np.compress(self.candidates_, design.values, axis=1)
         path = cross_validated_path(values, events, folds, whole_path=False)
         self.lambdas_, self.deviance_, self.deviance_se_ = path.lambdas, path.deviance, path.deviance_se
         self.best_index_, self.one_se_index_ = path.best_index, path.one_se_index
-        self.chosen_index_ = self.one_se_index_ if self.one_se else self.best_index_
+        self.chosen_index_ = self.one_se_index_ if self.settings.one_se else self.best_index_
         self.intercept_ = float(path.intercepts[self.chosen_index_])
         self.coefficients_ = np.zeros(len(self.candidates_))
         self.coefficients_[self.candidates_] = path.coefficients[self.chosen_index_]

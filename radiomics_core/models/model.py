@@ -1,4 +1,4 @@
-"""What a classifier supplies (`fit` and `decision_function`), and what it inherits."""
+"""What a model supplies (`fit` and `decision_function`), and what it inherits."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -9,6 +9,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from radiomics_core.base.arrays import Bools, Floats, Ints
+from radiomics_core.base.settings import Settings
 from radiomics_core.base.step import Step
 from radiomics_core.evaluation.splits import random_stream
 from radiomics_core.models.design import Design
@@ -39,10 +40,17 @@ class Model(Step, ABC):
     max_screened: ClassVar[int | None] = None
     # "As published", the AUC comes from the sign of the score.
     published_auc_from_labels: ClassVar[bool] = False
-    # Further arguments of the constructor, and the setting of the Recipe that supplies each.
-    options: ClassVar[dict[str, str]] = {}
+    # Of the class that its line in the registry names.
+    settings: Settings = Settings()
 
-    def __init__(self, seed: int = 0, tuning: tuple[float, ...] = (), searched: bool = False) -> None:
+    def __init__(
+        self,
+        seed: int = 0,
+        tuning: tuple[float, ...] = (),
+        searched: bool = False,
+        settings: Settings | None = None,
+    ) -> None:
+        self.settings = settings or self.settings
         self.seed = seed
         self.tuning = tuning
         self.searched = searched
@@ -96,7 +104,7 @@ class Model(Step, ABC):
             checkpoint()
             training = folds != fold
             if 0 < events[training].sum() < training.sum():
-                model = deepcopy(self)  # keeps a subclass's own options
+                model = deepcopy(self)
                 model.tuning = tuning
                 model.fit(design.take(training), events[training])
                 scores[~training] = model.decision_function(design.values[~training])

@@ -16,17 +16,17 @@ from radiomics_core.selection import SELECTORS
 from radiomics_core.selection.selector import Selector
 
 
+def new_model(recipe: Recipe, tuning: tuple[float, ...] = (), searched: bool = False) -> Model:
+    return MODELS[recipe.model](recipe.seed, tuning, searched, recipe.of_model(recipe.model))
+
+
 def new_selector(recipe: Recipe, has_variables: bool = True) -> Selector:
     name = recipe.selector_for(recipe.model) if has_variables else "none"
-    return SELECTORS[name](recipe, MODELS[recipe.model])
+    return SELECTORS[name](recipe.of_selector(name), new_model(recipe, searched=True), recipe.seed)
 
 
-def new_model(recipe: Recipe, selector: Selector, has_variables: bool = True) -> Model:
-    if not has_variables:
-        return EventRate()
-    kind = MODELS[recipe.model]
-    options = {parameter: getattr(recipe, name) for parameter, name in kind.options.items()}
-    return kind(recipe.seed, selector.tuning, selector.searches, **options)
+def model_after(selector: Selector, recipe: Recipe, learnable: bool) -> Model:
+    return new_model(recipe, selector.tuning, selector.searches) if learnable else EventRate()
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class ModelStage:
         checkpoint()
         training = selector.transform(candidates)
         learnable = bool(training.variables) and 0 < events.sum() < len(events)
-        return cls(selector, new_model(recipe, selector, learnable).fit(training, events), training)
+        return cls(selector, model_after(selector, recipe, learnable).fit(training, events), training)
 
     def scores(self, candidates: Design) -> Floats:
         return self.model.decision_function(self.selector.transform(candidates).values)

@@ -8,7 +8,7 @@ import numpy as np
 from radiomics_core.pipeline.builder import Builder, new_selector
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.recipe import Recipe
-from radiomics_core.selection.search import Fitness, Search
+from radiomics_core.selection.search import Search
 
 
 def fitting_seconds(training: Patients, recipes: Sequence[Recipe], with_cutoff: bool = True) -> float:
@@ -21,7 +21,7 @@ def fitting_seconds(training: Patients, recipes: Sequence[Recipe], with_cutoff: 
             evaluations, typical = selector.expected_work(design, training.events)
             used = typical.sum(0) > 0
             if used.any():
-                fitness = Fitness(design.select(used), training.events, selector.model, recipe)
+                fitness = selector.fitness(design.select(used), training.events)
                 before = thread_time()
                 fitness(typical[:, used], np.empty((len(typical), 0)))
                 searching += (thread_time() - before) / len(typical) * evaluations

@@ -4,11 +4,10 @@ from typing import ClassVar, Self
 
 from pydantic import model_validator
 
-from radiomics_core.base.settings import Settings, setting
+from radiomics_core.base.settings import Seeded, Settings, setting
 from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.models import MODELS
 from radiomics_core.selection import SELECTORS
-from radiomics_core.selection.settings import Selecting
 
 PREDICTORS = {
     "scanner": "Scanner alone",
@@ -87,21 +86,6 @@ class PreparationSettings(Harmonising, Filtering):
     """All that is learned before any outcome is looked at."""
 
 
-class Penalising(Settings):
-    topic: ClassVar[str] = "LASSO"
-
-    lasso_correlation: float = setting(
-        0.9,
-        "Highest correlation before the LASSO",
-        "Of two features that correlate more than this, one is dropped first.",
-        bounds=(0.1, 1.0),
-        step=0.01,
-    )
-    one_se: bool = setting(
-        False, "One-SE rule", "Take the strongest penalty within one standard error of the lowest deviance."
-    )
-
-
 class Thresholding(Settings):
     topic: ClassVar[str] = "Cut-off"
 
@@ -117,8 +101,10 @@ class Thresholding(Settings):
         return self.sensitivity if self.cutoff == "sensitivity" else 0.0
 
 
-class Modelling(PreparationSettings, Selecting, Penalising, Thresholding):
+class Modelling(PreparationSettings, Thresholding, Seeded):
     """What the recipes of one analysis share."""
+
+    includes = tuple(dict.fromkeys([*SELECTORS.settings.values(), *MODELS.settings.values()]))
 
     selector: str | None = setting(
         None,
@@ -130,9 +116,22 @@ class Modelling(PreparationSettings, Selecting, Penalising, Thresholding):
     def selector_for(self, model: str) -> str:
         return self.selector or ("none" if MODELS[model].selects_variables else "screen")
 
+    def of_model(self, name: str) -> Settings:
+        return self.group(MODELS.settings[name])
+
+    def of_selector(self, name: str) -> Settings:
+        return self.group(SELECTORS.settings[name])
+
+    def shortened(self, factor: float) -> Self | None:
+        """With about `factor` of the selector's work, if it is one that can do less."""
+        if self.selector is None:
+            return None
+        changes = SELECTORS[self.selector].shortened(self.of_selector(self.selector), factor)
+        return self.replace(**changes) if changes else None
+
 
 class Recipe(Modelling):
-    model: str = setting("logistic", "Model", "The classifier.", choices=MODELS.labels)
+    model: str = setting("logistic", "Model", "The kind of model.", choices=MODELS.labels)
     predictors: str = setting(
         "combined",
         "Predictors",

@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from radiomics_core.analyses.result import Result
+from radiomics_core.catalogue import analysis_of, view_of
+from radiomics_core.catalogue.evidence import Evidence
 from radiomics_core.pipeline.recipe import PreparationSettings
 from radiomics_core.report import methods, rqs, stard
 from radiomics_core.report.checklists import Answers
 from radiomics_core.report.html import render_html
 from radiomics_core.report.workbook import render_workbook
 from radiomics_core.scans.settings import ExtractionSettings
-from radiomics_core.views import view_of
 from radiomics_core.views.blocks import Block, Paragraph, Table, Verdict, View
 
 TITLE = "Radiomics study report"
-_ANSWERS = {"baseline", "compare", "validate"}  # they lead the summary
 
 
 @dataclass(frozen=True)
@@ -27,13 +27,15 @@ class Report:
     @property
     def prefilled(self) -> Answers:
         robust = bool(self.extraction and self.extraction.robustness)
-        return Answers(rqs=rqs.prefilled(self.results, robust), stard=stard.prefilled(self.results))
+        evidence = Evidence.of_all(analysis_of(result).code.evidence(result) for result in self.results)
+        outcome = next(filter(None, (result.population.outcome for result in self.results)), None)
+        return Answers(rqs=rqs.prefilled(evidence, robust), stard=stard.prefilled(evidence, outcome))
 
     @cached_property
     def views(self) -> list[View]:
         sections = [view_of(result) for result in self.results]
         answers_first = sorted(
-            zip(self.results, sections, strict=True), key=lambda pair: pair[0].analysis_name not in _ANSWERS
+            zip(self.results, sections, strict=True), key=lambda pair: not analysis_of(pair[0]).leads_summary
         )
         conclusions: list[Block] = [
             Verdict(f"{section.title}. {block.text}", block.tone) if isinstance(block, Verdict) else block
@@ -41,7 +43,7 @@ class Report:
             for block in section.blocks
             if isinstance(block, Verdict | Paragraph)
         ]
-        settings = [getattr(result, "settings", None) for result in self.results]
+        settings = [result.settings for result in self.results]
         if (
             len({own.part(PreparationSettings) for own in settings if isinstance(own, PreparationSettings)})
             > 1

@@ -1,10 +1,11 @@
 """The Radiomics Quality Score, version 1 (Lambin 2017)."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import pandas as pd
 
+from radiomics_core.catalogue.evidence import Evidence
 from radiomics_core.views.blocks import Table, Verdict, View
 
 YES, NO = "Yes", "Not stated"
@@ -58,35 +59,24 @@ ITEMS = {
 MOST_POINTS = sum(max(item.points.values()) for item in ITEMS.values())
 
 
-def prefilled(results: Sequence[Any], robustness_tested: bool = False) -> dict[str, str]:
+def prefilled(evidence: Evidence, robustness_tested: bool = False) -> dict[str, str]:
     """Only what the results prove. Where the patients of a validation came from is for the user to say."""
-    of = {name: [r for r in results if r.analysis_name == name] for name in ("compare", "validate", "lasso")}
-    modelled = [
-        r
-        for r in results
-        if r.analysis_name in ("select", "selectors", "lasso", "compare", "outcomes", "fit")
-    ]
-    validations = [result for result in of["validate"] if not result.overlap_was_scored]
     shown = {
         "segmentations": robustness_tested,
-        "reduction": any(getattr(result.settings, "selector", None) != "none" for result in modelled),
-        "clinical": any(result.contrast and "clinical" in result.contrast[1] for result in of["compare"])
-        or any(
-            len(result.models) > 1 and result.models[0].predictors == "combined" for result in of["lasso"]
-        ),
-        "cutoff": bool(modelled or validations),
-        "discrimination": bool(of["compare"] or validations),
-        "discrimination_resampled": bool(of["compare"]) or any(r.settings.bootstraps for r in of["lasso"]),
-        "calibration": bool(validations),
-        "utility": bool(validations),
+        "reduction": evidence.reduces,
+        "clinical": evidence.combines,
+        "cutoff": evidence.develops or evidence.validates,
+        "discrimination": evidence.tests_discrimination,
+        "discrimination_resampled": evidence.resamples_discrimination,
+        "calibration": evidence.validates,
+        "utility": evidence.validates,
     }
-    answers = {key: next(iter(item.points)) for key, item in ITEMS.items()} | {
-        k: YES for k in shown if shown[k]
-    }
-    if validations:
-        published = any(model.development is None for result in validations for model in result.models)
+    answers = {key: YES if shown.get(key) else next(iter(item.points)) for key, item in ITEMS.items()}
+    if evidence.validates:
         answers["validation"] = (
-            "It is a published signature" if published else "On patients from the same institute"
+            "It is a published signature"
+            if evidence.published_model
+            else "On patients from the same institute"
         )
     return answers
 

@@ -1,10 +1,10 @@
 """The STARD 2015 checklist (Bossuyt 2015), in our own words and with its numbers."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
 
 import pandas as pd
 
+from radiomics_core.catalogue.evidence import Evidence
 from radiomics_core.views.blocks import Table, Verdict, View
 
 ITEMS = {
@@ -45,30 +45,24 @@ ITEMS = {
 }
 
 
-def prefilled(results: Sequence[Any]) -> dict[str, str]:
-    done = {result.analysis_name: result for result in results}
-    scored = done.keys() & {"select", "selectors", "lasso", "compare", "outcomes", "fit", "validate"}
-    outcome = next((result.population.outcome for result in results if result.population.outcome), None)
-    validation = done.get("validate")
-    shown = {
-        "10a": scored - {"validate"} and "See Methods; the settings file repeats the development.",
-        "12a": done.keys() & {"compare", "fit", "selectors"}
-        and "Set on training patients only; see Methods.",
-        "12b": outcome and f"The event is that {outcome}.",
-        "14": scored and "See Methods.",
-        "16": scored - {"validate"}
-        and "Patients without an outcome were left out; other values were filled in. See Methods.",
-        "17": validation
-        and validation.subgroup_column
-        and f"By {validation.subgroup_column}; see Validation.",
-        "19": "baseline" in done and "The numbers for it are under Patient flow.",
-        "20": "baseline" in done and done["baseline"].characteristics and "See Baseline characteristics.",
-        "23": validation
-        and any(model.cutoff for model in validation.models)
-        and "See the cross-table under Validation.",
-        "24": scored - {"lasso"} and "AUCs are given with 95% intervals.",
-    }
-    return dict.fromkeys(ITEMS, "") | {number: text for number, text in shown.items() if text}
+def prefilled(evidence: Evidence, outcome: str | None) -> dict[str, str]:
+    shown = [
+        ("10a", evidence.develops, "See Methods; the settings file repeats the development."),
+        ("12a", evidence.training_cutoff, "Set on training patients only; see Methods."),
+        ("12b", outcome, f"The event is that {outcome}."),
+        ("14", evidence.develops or evidence.applies, "See Methods."),
+        (
+            "16",
+            evidence.develops,
+            "Patients without an outcome were left out; other values were filled in. See Methods.",
+        ),
+        ("17", evidence.subgroups, f"By {evidence.subgroups}; see Validation."),
+        ("19", evidence.patient_flow, "The numbers for it are under Patient flow."),
+        ("20", evidence.characteristics, "See Baseline characteristics."),
+        ("23", evidence.cross_table, "See the cross-table under Validation."),
+        ("24", evidence.intervals, "AUCs are given with 95% intervals."),
+    ]
+    return dict.fromkeys(ITEMS, "") | {number: text for number, holds, text in shown if holds}
 
 
 def view(answers: Mapping[str, str]) -> View:

@@ -7,11 +7,11 @@ from typing import Any, Self
 from pydantic import ValidationError
 
 from radiomics_core import __version__
-from radiomics_core.analyses import ANALYSES
 from radiomics_core.analyses.result import Result
 from radiomics_core.base.errors import InputError
 from radiomics_core.base.records import Record
 from radiomics_core.base.settings import Settings
+from radiomics_core.catalogue import ANALYSES, analysis_of
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.cohort.spec import CohortSpec
 from radiomics_core.report.checklists import Answers
@@ -69,25 +69,6 @@ class Plan(Record):
         ]
 
 
-def repeatable(result: Any) -> tuple[str, Settings]:
-    """Whether the chance band was quick enough depends on the computer, so what happened is written down."""
-    settings = result.settings
-    if getattr(settings, "chance_band", None) == "quick":
-        settings = settings.replace(chance_band="always" if result.chance_traces else "never")
-    return result.analysis_name, settings
-
-
-def usual_analyses(cohort: Cohort, settings: Settings, csa: bool) -> list[tuple[str, Settings]]:
-    """Each takes those of `settings` that it has."""
-    names = [
-        "baseline",
-        *["harmonise", "clearance"] * bool(cohort.roles.radiomic),
-        *["select"] * csa,
-        "lasso",
-        "compare",
-    ]
-    own: dict[str, dict[str, Any]] = {
-        "select": {"selector": "csa", "predictors": "combined"},
-        "lasso": {"predictors": "combined"},
-    }
-    return [(name, settings.part(ANALYSES[name].settings, **own.get(name, {}))) for name in names]
+def repeatable(result: Result) -> tuple[str, Settings]:
+    analysis = analysis_of(result)
+    return analysis.name, analysis.code.repeated_by(result)

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from radiomics_core.base.registry import Registry
+from radiomics_core.base.registry import Listed, Registry
+from radiomics_core.selection.settings import Cloning, Eliminating, Screening, Searching
 
 if TYPE_CHECKING:
     from radiomics_core.selection.selector import Selector
@@ -10,10 +11,10 @@ if TYPE_CHECKING:
 SELECTORS: "Registry[Selector]" = Registry(
     __name__,
     {
-        "csa": ("Clonal selection (CSA)", "csa:ClonalSelection"),
-        "screen": ("Univariable screen", "screen:Screen"),
-        "forward": ("Forward selection", "forward:Forward"),
-        "backward": ("Backward elimination", "backward:Backward"),
-        "none": ("No selection", "selector:Selector"),
+        "csa": Listed("Clonal selection (CSA)", "csa:ClonalSelection", Cloning),
+        "screen": Listed("Univariable screen", "screen:Screen", Screening),
+        "forward": Listed("Forward selection", "forward:Forward", Searching),
+        "backward": Listed("Backward elimination", "backward:Backward", Eliminating),
+        "none": Listed("No selection", "selector:Selector"),
     },
 )

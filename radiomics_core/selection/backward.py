@@ -37,7 +37,7 @@ class Backward(Selector):
         "backward elimination with likelihood-ratio tests (entry at univariable p < {p_enter}, "
         "removal until all p < {p_stay})"
     )
-    reads = Eliminating
+    settings: Eliminating
 
     def choose(self, design: Design, events: Bools) -> Bools:
         alone = _univariable(design, events)

@@ -1,6 +1,8 @@
 """The clonal selection algorithm (Zhou 2016)."""
 
 from collections.abc import Iterator
+from itertools import compress
+from typing import Any
 
 import numpy as np
 
@@ -9,8 +11,9 @@ from radiomics_core.evaluation.splits import random_stream
 from radiomics_core.models.design import Design
 from radiomics_core.running.progress import Progress, checkpoint
 from radiomics_core.selection.screen import radiomic_mask, rank_features
-from radiomics_core.selection.search import EMPTY_SET, Fitness, Search
-from radiomics_core.selection.settings import Searching, Selecting
+from radiomics_core.selection.search import EMPTY_SET, Search
+from radiomics_core.selection.selector import Trace
+from radiomics_core.selection.settings import Cloning
 
 
 def clone_counts(population: int, cloned_share: float, factor: float) -> Ints:
@@ -19,7 +22,7 @@ def clone_counts(population: int, cloned_share: float, factor: float) -> Ints:
     return np.floor(factor * population / ranks + 0.5).astype(np.int64)
 
 
-def candidates_of(design: Design, events: Bools, settings: Selecting) -> Bools:
+def candidates_of(design: Design, events: Bools, settings: Cloning) -> Bools:
     """Among many features a search keeps about half, true or not, so the radiomic ones are cut down first."""
     candidates = ~radiomic_mask(design)
     if (~candidates).sum() <= settings.max_candidates:
@@ -38,14 +41,23 @@ class ClonalSelection(Search):
         "{cloned_share:.0%} cloned with factor {clone_factor}, mutation rate {mutation_rate}, at most "
         "{max_candidates} radiomic candidates), which maximised the mean AUC over {search_folds} folds"
     )
-    reads = Searching
     default_splits = 5
+    has_chance_band = True
+    step_name = "Generation"
+    settings: Cloning
+
+    @staticmethod
+    def shortened(settings: Cloning, factor: float) -> dict[str, Any]:
+        """Fewer generations first, then a smaller population."""
+        generations = settings.generations * factor
+        population = max(min(10, settings.population), int(settings.population * min(1, generations / 1.25)))
+        return {"generations": max(1, int(generations)), "population": population}
 
     def steps(self, design: Design, events: Bools, progress: Progress | None = None) -> Iterator[None]:
         settings = self.settings
-        rng = random_stream(settings.seed, "clonal selection")
+        rng = random_stream(self.seed, "clonal selection")
         self.candidates_ = candidates_of(design, events, settings)
-        fitness = Fitness(design.select(self.candidates_), events, self.model, settings, progress)
+        fitness = self.fitness(design.select(self.candidates_), events, progress)
         low, high = np.reshape(list(self.model.tuning_ranges.values()) if settings.tune else [], (-1, 2)).T
         counts = clone_counts(settings.population, settings.cloned_share, settings.clone_factor)
         parents = np.repeat(np.arange(len(counts)), counts)
@@ -77,6 +89,15 @@ class ClonalSelection(Search):
         clones = int(clone_counts(settings.population, settings.cloned_share, settings.clone_factor).sum())
         typical = candidates & (random_stream(0, "timing").random((4, len(candidates))) < 0.5)
         return settings.population + settings.generations * clones, typical
+
+    def trace(self, design: Design) -> Trace:
+        candidates = [variable.name for variable in compress(design.variables, self.candidates_)]
+        more = {
+            "planned_steps": self.settings.generations,
+            "tuning": dict(zip(self.model.tuning_ranges, self.tuning, strict=False)),
+            "population_share": dict(zip(candidates, self.population_share_.tolist(), strict=True)),
+        }
+        return super().trace(design).model_copy(update=more)
 
     @property
     def tuning(self) -> tuple[float, ...]:

@@ -8,7 +8,7 @@ from radiomics_core.base.arrays import Bools
 from radiomics_core.evaluation.splits import random_stream
 from radiomics_core.models.design import Design
 from radiomics_core.running.progress import Progress
-from radiomics_core.selection.search import Fitness, Search
+from radiomics_core.selection.search import Search
 
 
 class Forward(Search):
@@ -17,9 +17,10 @@ class Forward(Search):
         "until none did"
     )
     default_splits = 20
+    step_name = "Variables added"
 
     def steps(self, design: Design, events: Bools, progress: Progress | None = None) -> Iterator[None]:
-        fitness = Fitness(design, events, self.model, self.settings, progress)
+        fitness = self.fitness(design, events, progress)
         self.chosen_ = np.zeros(len(design.variables), bool)
         self.best_aucs_, self.mean_aucs_, self.evaluations_ = [0.5], [0.5], 0
         while not self.chosen_.all():

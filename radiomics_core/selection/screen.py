@@ -10,7 +10,7 @@ from radiomics_core.evaluation.splits import random_stream, stratified_splits
 from radiomics_core.models.design import Design
 from radiomics_core.models.model import Model
 from radiomics_core.selection.selector import Selector
-from radiomics_core.selection.settings import Screening, Selecting
+from radiomics_core.selection.settings import Screening
 from radiomics_core.solvers.screening import prune_correlated, subset_aucs
 
 
@@ -49,8 +49,8 @@ def rank_features(
     return Ranking(np.flatnonzero(radiomic)[order], aucs[order], displaced_by, correlation)
 
 
-def screen_features(design: Design, events: Bools, settings: Selecting) -> Ranking:
-    rng = random_stream(settings.seed, "screen")
+def screen_features(design: Design, events: Bools, settings: Screening, seed: int) -> Ranking:
+    rng = random_stream(seed, "screen")
     subsets = stratified_splits(events, design.scanner, design.patient, settings.screen_splits, 2 / 3, rng)
     return rank_features(design, events, subsets, settings.min_auc, settings.max_correlation)
 
@@ -63,12 +63,14 @@ class Screen(Selector):
         "{screen_splits} stratified two-thirds subsets and dropped any that correlated above {max_correlation} "
         "with a better one"
     )
-    reads = Screening
+    settings: Screening
 
     def choose(self, design: Design, events: Bools) -> Bools:
         chosen = ~radiomic_mask(design)
         self.ranked_ = (
-            np.empty(0, np.int64) if chosen.all() else screen_features(design, events, self.settings).kept
+            np.empty(0, np.int64)
+            if chosen.all()
+            else screen_features(design, events, self.settings, self.seed).kept
         )
         chosen[self.ranked_] = True
         return chosen

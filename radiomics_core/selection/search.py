@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 
@@ -10,8 +11,8 @@ from radiomics_core.evaluation.splits import random_stream
 from radiomics_core.models.design import Design
 from radiomics_core.models.model import Model
 from radiomics_core.running.progress import Progress, checkpoint
-from radiomics_core.selection.selector import Selector
-from radiomics_core.selection.settings import Selecting
+from radiomics_core.selection.selector import Selector, Trace
+from radiomics_core.selection.settings import Searching
 
 EMPTY_SET = -1.0  # below any AUC, so that it ranks last
 
@@ -23,12 +24,12 @@ class Fitness:
         self,
         design: Design,
         events: Bools,
-        model: type[Model],
-        settings: Selecting,
+        model: Model,
+        folds: int,
         progress: Progress | None = None,
     ) -> None:
-        folds = design.folds(events, settings.search_folds, random_stream(settings.seed, "search folds"))
-        self._scorer = model(settings.seed, searched=True).subset_scorer(design, events, folds)
+        fold_of_row = design.folds(events, folds, random_stream(model.seed, "search folds"))
+        self._scorer = model.subset_scorer(design, events, fold_of_row)
         self._variable_of_column = design.variable_of_column
         self._progress = progress
         self._known: dict[bytes, float] = {}
@@ -62,9 +63,22 @@ class Search(Selector, ABC):
     """After each step `best_aucs_` and `mean_aucs_` have one more entry."""
 
     searches = True
+    step_name: ClassVar[str]
+    settings: Searching
     best_aucs_: list[float]
     mean_aucs_: list[float]
     evaluations_: int
+
+    def fitness(self, design: Design, events: Bools, progress: Progress | None = None) -> Fitness:
+        return Fitness(design, events, self.model, self.settings.search_folds, progress)
+
+    def trace(self, design: Design) -> Trace:
+        return Trace(
+            step_name=self.step_name,
+            best=self.best_aucs_,
+            mean=self.mean_aucs_,
+            evaluations=self.evaluations_,
+        )
 
     @abstractmethod
     def expected_work(self, design: Design, events: Bools) -> tuple[int, Bools]:

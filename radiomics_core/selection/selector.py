@@ -1,32 +1,53 @@
 """What a selector supplies (one mask), and what it inherits."""
 
 from collections.abc import Iterator
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from radiomics_core.base.arrays import Bools
+from radiomics_core.base.records import Record
 from radiomics_core.base.settings import Settings
 from radiomics_core.base.step import Step
 from radiomics_core.models.design import Design
 from radiomics_core.models.model import Model
 from radiomics_core.running.progress import Progress
-from radiomics_core.selection.settings import Selecting
+
+
+class Trace(Record):
+    """How a search went: the fitness after each step."""
+
+    step_name: str
+    planned_steps: int | None = None
+    best: list[float]
+    mean: list[float]
+    evaluations: int
+    tuning: dict[str, float] = {}
+    population_share: dict[str, float] = {}
 
 
 class Selector(Step):
-    """Keeps every variable. A subclass overrides `choose`, or `steps` if it is worth watching."""
+    """Keeps every variable. A subclass overrides `choose`, or `steps` if it is worth watching.
+
+    `settings` are of the class that its line in the registry names. `model` is unfitted, and has its own settings.
+    """
 
     description = "no selection"
-    # The group of settings that it reads.
-    reads: ClassVar[type[Settings]] = Settings
     # It fits the model to judge a set of variables, so two models cannot share it.
     searches: ClassVar[bool] = False
+    # It takes as many steps on shuffled outcomes, so those searches can be drawn as a band behind its own.
+    has_chance_band: ClassVar[bool] = False
     default_splits: ClassVar[int] = 100
 
-    def __init__(self, settings: Selecting, model: type[Model]) -> None:
+    def __init__(self, settings: Settings, model: Model, seed: int = 0) -> None:
         self.settings = settings
         self.model = model
+        self.seed = seed
+
+    @staticmethod
+    def shortened(settings: Any, factor: float) -> dict[str, Any]:
+        """The changes to its settings that leave about `factor` of its work. Most selectors have none."""
+        return {}
 
     def choose(self, design: Design, events: Bools) -> Bools:
         return np.ones(len(design.variables), bool)
@@ -51,6 +72,10 @@ class Selector(Step):
     @property
     def tuning(self) -> tuple[float, ...]:
         return ()
+
+    def trace(self, design: Design) -> Trace | None:
+        """The course of the selection so far, if it has one."""
+        return None
 
     def warnings(self) -> list[str]:
         return []

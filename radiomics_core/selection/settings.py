@@ -1,11 +1,23 @@
-"""The settings of the selectors, at their published values."""
+"""The settings that selectors own, at their published values. They are here so that listing them loads no selector."""
 
-from typing import ClassVar, Self
+from typing import ClassVar
 
-from radiomics_core.base.settings import Seeded, Settings, setting
+from radiomics_core.base.settings import Settings, setting
 
 
-class Screening(Settings):
+class Pruning(Settings):
+    topic: ClassVar[str] = "Univariable screen"
+
+    max_correlation: float = setting(
+        0.7,
+        "Highest correlation",
+        "A feature is dropped when it correlates more than this with a better one.",
+        bounds=(0.1, 1.0),
+        step=0.01,
+    )
+
+
+class Screening(Pruning):
     topic: ClassVar[str] = "Univariable screen"
 
     min_auc: float = setting(
@@ -13,13 +25,6 @@ class Screening(Settings):
         "Lowest median AUC",
         "A feature passes when its own median AUC is above this.",
         bounds=(0.5, 0.9),
-        step=0.01,
-    )
-    max_correlation: float = setting(
-        0.7,
-        "Highest correlation",
-        "A feature is dropped when it correlates more than this with a better one.",
-        bounds=(0.1, 1.0),
         step=0.01,
     )
     screen_splits: int = setting(
@@ -34,6 +39,17 @@ class Screening(Settings):
 
 
 class Searching(Settings):
+    topic: ClassVar[str] = "Searches"
+
+    search_folds: int = setting(
+        5,
+        "Folds inside a search",
+        "A set of variables is judged by its mean AUC over these folds.",
+        bounds=(2, 20),
+    )
+
+
+class Cloning(Searching, Pruning):
     topic: ClassVar[str] = "Clonal selection"
 
     population: int = setting(
@@ -60,21 +76,9 @@ class Searching(Settings):
         "More radiomic features are first cut to this many, by their own AUC and their correlation.",
         bounds=(1, 20000),
     )
-    search_folds: int = setting(
-        5,
-        "Folds inside a search",
-        "A set of variables is judged by its mean AUC over these folds.",
-        bounds=(2, 20),
-    )
     tune: bool = setting(
         True, "Tune the SVM", "Search for the RBF SVM's C and gamma along with the variables."
     )
-
-    def shortened(self, factor: float) -> Self:
-        """A search with about `factor` of the evaluations: fewer generations first, then a smaller population."""
-        generations = self.generations * factor
-        population = max(min(10, self.population), int(self.population * min(1, generations / 1.25)))
-        return self.replace(generations=max(1, int(generations)), population=population)
 
 
 class Eliminating(Settings):
@@ -97,7 +101,3 @@ class Eliminating(Settings):
     median_splits: bool = setting(
         False, "Try median splits", "Also try each number as above or below its training median."
     )
-
-
-class Selecting(Screening, Searching, Eliminating, Seeded):
-    """All that any selector needs."""

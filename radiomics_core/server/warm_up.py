@@ -32,7 +32,7 @@ class WarmUp(threading.Thread):
             print("Compiling is done.", flush=True)
 
     def _run_every_kernel(self) -> None:
-        from radiomics_core.analyses.warm_up import warm_up
+        from radiomics_core.catalogue.warm_up import warm_up
 
         def announce() -> None:
             self._compiled = True

@@ -14,25 +14,24 @@ from radiomics_core.views.blocks import Block, Chart, Fact, Facts, Table, Verdic
 
 def view(result: SelectResult) -> View:
     blocks: list[Block] = [_verdict(result), _facts(result)]
-    if result.best_aucs:
+    if result.trace:
         caption = (
             "The search keeps whatever scores best on these patients, so its AUC climbs even when there is nothing "
             f"to find. Quote the held-out AUC.{wording.auc_kind(result.population)}"
         )
-        blocks.append(Chart("Best AUC during the search", partial(figures.trace, result), caption))
+        blocks.append(
+            Chart("Best AUC during the search", partial(figures.trace, result, result.trace), caption)
+        )
     if result.finished or result.held_out:
         blocks += [_selected_table(result), *_frequency_chart(result)]
     settings = result.settings
-    method = f"Method: {SELECTORS.labels[settings.selector]}. Model: {MODELS.labels[settings.model]}."
-    tuning = [f"Tuned: {', '.join(f'{name} = {value:.2f}' for name, value in result.tuning.items())}."]
-    skipped = ["The chance band was left out, because it would take over two minutes."]
-    return View(
-        "Feature selection",
-        [
-            *blocks,
-            wording.notes(result, method, *tuning[: len(result.tuning)], *skipped[: result.band_skipped]),
-        ],
-    )
+    notes = [f"Method: {SELECTORS.labels[settings.selector]}. Model: {MODELS.labels[settings.model]}."]
+    if result.trace and result.trace.tuning:
+        tuned = ", ".join(f"{name} = {value:.2f}" for name, value in result.trace.tuning.items())
+        notes.append(f"Tuned: {tuned}.")
+    if result.band_skipped:
+        notes.append("The chance band was left out, because it would take over two minutes.")
+    return View("Feature selection", [*blocks, wording.notes(result, *notes)])
 
 
 def _verdict(result: SelectResult) -> Verdict:
@@ -83,8 +82,8 @@ def _facts(result: SelectResult) -> Facts:
         facts.append(
             Fact("As published (optimistic)", wording.number(result.published_auc), wording.PUBLISHED_HELP)
         )
-    if result.evaluations:
-        facts.append(Fact("Sets tried", f"{result.evaluations:,}"))
+    if result.trace and result.trace.evaluations:
+        facts.append(Fact("Sets tried", f"{result.trace.evaluations:,}"))
     return Facts(facts)
 
 
@@ -107,7 +106,8 @@ def _selected_table(result: SelectResult) -> Table:
 
 
 def _frequency_chart(result: SelectResult) -> list[Block]:
-    shares = {"Searches without one fold": result.fold_share, "Final population": result.population_share}
+    population = result.trace.population_share if result.trace else {}
+    shares = {"Searches without one fold": result.fold_share, "Final population": population}
     shares = {title: own for title, own in shares.items() if own}
     draw = partial(figures.frequencies, shares, "Share in which the variable is selected")
     return [Chart("How often each variable is selected", draw)] if shares else []

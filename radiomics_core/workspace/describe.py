@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from radiomics_core.base.settings import Settings
-from radiomics_core.views import view_of
+from radiomics_core.catalogue import view_of
 from radiomics_core.views.blocks import Facts, Table, View
 from radiomics_core.workspace.entries import Entry, RunEntry
 from radiomics_core.workspace.runner import Job
@@ -14,9 +14,13 @@ from radiomics_core.workspace.runner import Job
 
 def in_words(settings: Settings) -> dict[str, str]:
     """Each setting's label and value."""
+    return _in_words(type(settings), dict(settings))
+
+
+def _in_words(kind: type[Settings], values: dict[str, Any]) -> dict[str, str]:
     words = {}
-    for name, control in settings.controls().items():
-        value = getattr(settings, name)
+    for name, control in kind.controls().items():
+        value = values[name]
         if value is None:
             text = control.unset
         elif isinstance(value, bool):
@@ -43,7 +47,9 @@ def changed_settings(before: Settings, after: Settings) -> list[str]:
 
 def departures(settings: Settings) -> list[str]:
     """From the defaults."""
-    return changed_settings(type(settings).model_construct(), settings)
+    kind = type(settings)
+    usual = _in_words(kind, {name: kind.field(name).default for name in kind.controls()})
+    return [f"{label} = {value}" for label, value in in_words(settings).items() if value != usual[label]]
 
 
 def differences(first: Any, second: Any) -> View:

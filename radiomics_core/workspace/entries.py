@@ -6,9 +6,9 @@ from dataclasses import dataclass, fields
 from sqlite3 import Row
 from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
-from radiomics_core.analyses import ANALYSES
-from radiomics_core.analyses.analysis import Analysis
 from radiomics_core.base.settings import Settings
+from radiomics_core.catalogue import ANALYSES
+from radiomics_core.catalogue.analysis import Analysis
 
 if TYPE_CHECKING:
     from radiomics_core.cohort.cohort import Cohort

@@ -11,9 +11,9 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from radiomics_core.analyses.analysis import Analysis
 from radiomics_core.base.errors import Cancelled, InputError
 from radiomics_core.base.settings import Settings
+from radiomics_core.catalogue.analysis import Analysis
 from radiomics_core.running.progress import Progress, available_cores
 from radiomics_core.workspace.cores import Cores, FairTurns
 from radiomics_core.workspace.entries import Entry, Request, RunEntry, Status

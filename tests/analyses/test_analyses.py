@@ -6,12 +6,11 @@ import pandas as pd
 import pytest
 
 from radiomics_core import api
-from radiomics_core.analyses import ANALYSES
 from radiomics_core.base.errors import Cancelled, InputError
+from radiomics_core.catalogue import ANALYSES, view_of
 from radiomics_core.models import MODELS
 from radiomics_core.running.progress import Progress
 from radiomics_core.selection import SELECTORS
-from radiomics_core.views import view_of
 from radiomics_core.views.blocks import Chart
 from tests.made_up import QUICK, make_cohort, quick_result, with_columns, with_roles
 
@@ -63,7 +62,7 @@ def test_long_analyses_can_be_cancelled_estimated_and_made_smaller(name):
     analysis, cohort = ANALYSES[name], make_cohort()
     settings = analysis.settings()
     assert analysis.estimate_seconds(cohort, settings, 1) > 0
-    assert analysis.smaller(settings, 0.1) != settings
+    assert analysis.code.smaller(settings, 0.1) != settings
 
 
 @pytest.mark.parametrize("selector", SELECTORS.labels)

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from radiomics_core.analyses import ANALYSES
+from radiomics_core.catalogue import ANALYSES
 from radiomics_core.reading.demo import radiomic_demo
 from radiomics_core.workspace.entries import RunEntry
 from tests.browser.dashboard import button, go_to, pick

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from radiomics_core.analyses import ANALYSES
+from radiomics_core.catalogue import ANALYSES
 from radiomics_core.reading.demo import radiomic_demo
 from radiomics_core.workspace.entries import CohortEntry, RunEntry
 from radiomics_core.workspace.runner import Runner

@@ -174,7 +174,7 @@ def test_help_imports_nothing_heavy():
 def test_a_long_run_says_so_first_and_offers_a_smaller_one(run, monkeypatch):
     notes = []
     monkeypatch.setattr("radiomics_core.cli.analyses.print_notes", notes.extend)
-    monkeypatch.setattr("radiomics_core.analyses.lasso.estimate_seconds", lambda *_: 1200)
+    monkeypatch.setattr("radiomics_core.catalogue.analysis.Analysis.estimate_seconds", lambda *_: 1200)
     run("lasso", "cohort.csv", "--bootstraps", "8", "--workers", "1")
     assert notes[-1].endswith(
         "about 20 minutes. For a smaller run, stop it with Ctrl-C and use --bootstraps 2."

@@ -3,6 +3,7 @@ import pytest
 
 from radiomics_core.models.design import Design, Variable
 from radiomics_core.models.lasso import Lasso, uncorrelated_columns
+from radiomics_core.models.settings import Penalising
 
 
 def design_of(columns, kinds=None):
@@ -50,13 +51,16 @@ def test_coefficients_are_in_own_units_and_lie_on_the_path(noise):
     assert np.array_equal(model.candidate_path[model.chosen_index_], coefficients[model.candidates_])
     assert model.warnings() == []
 
-    sparser = Lasso(one_se=True).fit(design, events)
+    sparser = Lasso(settings=Penalising(one_se=True)).fit(design, events)
     assert sparser.chosen_index_ == model.one_se_index_ < model.best_index_
 
 
 def test_the_unseen_scores_use_the_same_options(noise):
     design, events = Design.of(noise[:3].T), noise[0] + noise[3] > 0
-    spread = [Lasso(one_se=rule).fit(design, events).unseen_scores(design, events).std() for rule in (0, 1)]
+    spread = [
+        Lasso(settings=Penalising(one_se=rule)).fit(design, events).unseen_scores(design, events).std()
+        for rule in (0, 1)
+    ]
     assert spread[1] < 0.9 * spread[0]
 
 

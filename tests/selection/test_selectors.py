@@ -31,10 +31,10 @@ def test_clone_counts_are_the_published_ones():
 
 def test_default_search_scores_40100_individuals_and_never_falls():
     result = api.select(make_cohort(40, 6), search_only=True)
-    assert result.evaluations == 40_100
-    assert len(result.best_aucs) == 101
-    assert (np.diff(result.best_aucs) >= 0).all()
-    assert -3 <= next(iter(result.tuning.values())) <= 6
+    assert result.trace.evaluations == 40_100
+    assert len(result.trace.best) == 101
+    assert (np.diff(result.trace.best) >= 0).all()
+    assert -3 <= next(iter(result.trace.tuning.values())) <= 6
 
 
 def test_tie_goes_to_fewer_variables():
@@ -46,8 +46,8 @@ def test_tie_goes_to_fewer_variables():
 
 def test_many_features_are_cut_to_twenty_candidates():
     result = api.select(make_cohort(100, 60), generations=1, search_only=True)
-    assert len(result.population_share) == 20 + 3
-    assert {"f00", "f01", "age", "stage", "volume"} <= set(result.population_share)
+    assert len(result.trace.population_share) == 20 + 3
+    assert {"f00", "f01", "age", "stage", "volume"} <= set(result.trace.population_share)
 
 
 @given(st.integers(0, 10_000))

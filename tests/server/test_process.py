@@ -36,7 +36,7 @@ WARMING_UP = """
 import sys, types
 from radiomics_core.server.warm_up import WarmUp
 import kernels
-sys.modules["radiomics_core.analyses.warm_up"] = types.SimpleNamespace(warm_up=kernels.answer)
+sys.modules["radiomics_core.catalogue.warm_up"] = types.SimpleNamespace(warm_up=kernels.answer)
 thread = WarmUp()
 thread.first_page_drawn.set()
 thread.start()

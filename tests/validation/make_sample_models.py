@@ -12,7 +12,8 @@ from radiomics_core.analyses.settings import ReportSettings
 from radiomics_core.models import MODELS
 from radiomics_core.pipeline.frozen.file import VERSION, to_text
 from radiomics_core.reading.load import load_cohort
-from radiomics_core.report.study import Plan, usual_analyses
+from radiomics_core.report.study import Plan
+from radiomics_core.report.usual import usual_steps
 from tests.workspace.make_sample_store import small_demo
 
 SAMPLES = Path(__file__).with_name("samples")
@@ -38,7 +39,7 @@ def main():
     with zipfile.ZipFile(SAMPLES / f"format-{VERSION}.zip", "w", zipfile.ZIP_DEFLATED) as sample:
         sample.writestr("cohort.csv", files[0].content)
         quick = ReportSettings(splits=2, bootstraps=2)
-        sample.writestr("study.json", Plan.of(cohort, spec, usual_analyses(cohort, quick, False)).to_text())
+        sample.writestr("study.json", Plan.of(cohort, spec, usual_steps(cohort, quick)).to_text())
         sample.writestr(
             "risks.json", json.dumps([api.predict(model, cohort).risks.tolist() for model in models])
         )

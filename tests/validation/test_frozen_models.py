@@ -10,6 +10,7 @@ from scipy.special import expit, logit
 
 from radiomics_core import api
 from radiomics_core.base.errors import InputError
+from radiomics_core.catalogue import view_of
 from radiomics_core.cohort.cohort import External
 from radiomics_core.evaluation.baseline import compare_groups
 from radiomics_core.harmonise import HARMONISERS
@@ -19,7 +20,6 @@ from radiomics_core.pipeline.frozen.explaining import contributions, nomogram
 from radiomics_core.pipeline.frozen.file import from_text, to_text
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.report.html import render_html
-from radiomics_core.views import view_of
 from tests.made_up import make_cohort, with_columns, with_roles
 
 SETTINGS = [

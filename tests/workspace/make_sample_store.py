@@ -7,8 +7,8 @@ import shutil
 from pathlib import Path
 
 from radiomics_core import api
-from radiomics_core.analyses import ANALYSES
 from radiomics_core.base.settings import Seeded
+from radiomics_core.catalogue import ANALYSES
 from radiomics_core.cohort.spec import SourceFile
 from radiomics_core.pipeline.frozen.file import to_text
 from radiomics_core.reading.demo import radiomic_sources

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 from distributed import Client
 
-from radiomics_core.analyses import ANALYSES
 from radiomics_core.base.errors import Cancelled, InputError
+from radiomics_core.catalogue import ANALYSES
 from radiomics_core.running.progress import Progress, checkpoint
 from tests.browser.dashboard import ROOT, free_port
 from tests.workspace.waiting import until_cancelled, wait_until

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from radiomics_core.analyses import ANALYSES
 from radiomics_core.base.errors import InputError
+from radiomics_core.catalogue import ANALYSES
 from radiomics_core.running.progress import checkpoint
 from radiomics_core.workspace.cores import Cores
 from radiomics_core.workspace.entries import CohortEntry, Request, RunEntry

@@ -3,10 +3,10 @@ import shutil
 import pytest
 
 from radiomics_core.base.settings import Seeded
+from radiomics_core.catalogue import view_of
 from radiomics_core.pipeline.frozen.file import from_text
 from radiomics_core.reading.load import load_cohort
 from radiomics_core.report.html import render_html
-from radiomics_core.views import view_of
 from radiomics_core.workspace.entries import CohortEntry, LinkEntry, RunEntry
 from radiomics_core.workspace.store import FORMAT_VERSION, Store, data_folder
 from radiomics_core.workspace.workspace import Workspace

@@ -9,15 +9,14 @@ from pages.components import render
 from pages.components.text import plain
 from pages.components.validation.other_patients import choose_columns, choose_patients
 from pages.components.validation.saved import choose_models, save
-from radiomics_core.analyses import ANALYSES
 from radiomics_core.analyses.settings import ApplySettings
+from radiomics_core.catalogue import ANALYSES, view_of
 from radiomics_core.cohort.cohort import Cohort, Roles
 from radiomics_core.figures.explanation import contribution_bars
 from radiomics_core.pipeline.frozen.explaining import Value, contributions
 from radiomics_core.pipeline.frozen.file import to_text
 from radiomics_core.pipeline.frozen.model import RiskModel
 from radiomics_core.pipeline.frozen.updating import FEWEST_TO_REGISTER, register_scanners
-from radiomics_core.views import view_of
 from radiomics_core.views.blocks import Block, Chart, Verdict, View
 from radiomics_core.views.fit import nomogram_blocks
 from radiomics_core.views.wording import RESEARCH_ONLY
@@ -58,7 +57,7 @@ def _one_patient(model: RiskModel) -> None:
 def _risk(model: RiskModel, patient: dict[str, Value], scanner: str) -> list[Block]:
     cohort = Cohort(pd.DataFrame([{"": "patient", **patient}]), Roles(id=""))
     result = ANALYSES["predict"].run(
-        cohort, ApplySettings(models=[to_text(model)], scanner_name=scanner or None)
+        cohort, ApplySettings(frozen_models=[to_text(model)], scanner_name=scanner or None)
     )
     risk, remarks = result.risks[0], [Verdict(text, "caution") for text in result.remarks if text]
     if pd.isna(risk):
@@ -82,7 +81,7 @@ def _table(model: RiskModel) -> None:
     matching = choose_columns([model], cohort, f"predict.{cohort.digest[:12]}") if cohort else None
     if cohort is None or matching is None:
         return
-    result = ANALYSES["predict"].run(cohort, matching.part(ApplySettings, models=[to_text(model)]))
+    result = ANALYSES["predict"].run(cohort, matching.part(ApplySettings, frozen_models=[to_text(model)]))
     if large := [name for name, count in result.new_scanners.items() if count >= FEWEST_TO_REGISTER]:
         st.info(
             plain(

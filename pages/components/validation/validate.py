@@ -8,9 +8,9 @@ from pages.components.runs import background_result
 from pages.components.text import plain
 from pages.components.validation.other_patients import choose_columns, choose_patients, with_chosen_outcome
 from pages.components.validation.saved import choose_models, save_button
-from radiomics_core.analyses import ANALYSES
 from radiomics_core.analyses.settings import ValidateSettings, Validating
 from radiomics_core.analyses.validate import MOST_SUBGROUPS, ValidateResult
+from radiomics_core.catalogue import ANALYSES
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.pipeline.frozen.file import to_text
 from radiomics_core.pipeline.frozen.merging import merged_sources
@@ -37,7 +37,9 @@ def show() -> None:
             session.remembered("validate", Validating()), ["subgroup", "keep_overlap"], key, groups
         )
         session.remember("validate", chosen)
-    settings = chosen.part(ValidateSettings, models=[to_text(model) for model in models], **dict(matching))
+    settings = chosen.part(
+        ValidateSettings, frozen_models=[to_text(model) for model in models], **dict(matching)
+    )
     if result := background_result(ANALYSES["validate"], cohort, settings, "Validate"):
         _offer_updates(result, cohort, key)
 

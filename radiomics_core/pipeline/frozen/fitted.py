@@ -9,7 +9,7 @@ import pandas as pd
 from radiomics_core.base.arrays import Floats
 from radiomics_core.base.records import Record
 from radiomics_core.models.model import Model
-from radiomics_core.pipeline.builder import Builder, CandidateSets, ModelStage, new_model, new_selector
+from radiomics_core.pipeline.builder import Builder, CandidateSets, ModelStage, model_after, new_selector
 from radiomics_core.pipeline.patients import Column, Patients
 from radiomics_core.pipeline.preparer import Preparer
 from radiomics_core.pipeline.recipe import Recipe
@@ -43,7 +43,7 @@ class FittedPipeline(Record):
 
     @cached_property
     def classifier(self) -> Model:
-        return new_model(self.recipe, self.selector, self.has_variables).restore(self.classification)
+        return model_after(self.selector, self.recipe, self.has_variables).restore(self.classification)
 
     def scores(self, values: pd.DataFrame, scanners: pd.Series) -> Floats:
         """A scanner that it does not know takes the pooled development statistics."""

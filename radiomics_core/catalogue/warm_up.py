@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from radiomics_core.analyses import ANALYSES
+from radiomics_core.catalogue import ANALYSES
 from radiomics_core.models import MODELS
 from radiomics_core.reading.demo import radiomic_demo
 from radiomics_core.running.progress import Progress

@@ -1,5 +1,6 @@
 """The Python API. Keyword arguments are the command-line options, with underscores.
 
+from radiomics_core.analyses.settings import Computing, Validating
 from radiomics_core import api
 
 cohort = api.load("cohort.csv", outcome="recurrence")
@@ -12,19 +13,14 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from radiomics_core.analyses import ANALYSES
-from radiomics_core.analyses.clearance import ClearanceResult
-from radiomics_core.analyses.compare import CompareResult
-from radiomics_core.analyses.fit import FitResult
-from radiomics_core.analyses.harmonise import HarmoniseResult
-from radiomics_core.analyses.lasso import LassoResult
-from radiomics_core.analyses.outcomes import OutcomesResult
 from radiomics_core.analyses.predict import PredictResult
 from radiomics_core.analyses.result import Result
-from radiomics_core.analyses.screen import ScreenResult
-from radiomics_core.analyses.select import SelectResult
-from radiomics_core.analyses.selectors import SelectorsResult
+from radiomics_core.analyses.settings import Computing, Validating
+from radiomics_core.api.analyses import *  # noqa: F403
+from radiomics_core.api.calling import run, takes
 from radiomics_core.base.errors import InputError as InputError
+from radiomics_core.catalogue import ANALYSES
+from radiomics_core.catalogue import view_of as view_of
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.cohort.spec import CohortSpec
 from radiomics_core.pipeline.frozen.file import from_text, to_text
@@ -37,62 +33,16 @@ from radiomics_core.pipeline.recipe import Matching
 from radiomics_core.reading.demo import clinical_demo as clinical_demo
 from radiomics_core.reading.demo import radiomic_demo as radiomic_demo
 from radiomics_core.reading.load import load_cohort
-from radiomics_core.running.progress import Progress
-from radiomics_core.views import view_of as view_of
 
 if TYPE_CHECKING:
     from radiomics_core.analyses.validate import ValidateResult  # it imports statsmodels, which is slow
     from radiomics_core.report.document import Report
 
 
+@takes(CohortSpec)
 def load(*files: str | Path | pd.DataFrame, **roles: Any) -> Cohort:
     """Read tables, joined by patient id. Roles that are not given are proposed; `cohort.notes` says how."""
     return load_cohort(files, CohortSpec(**roles))
-
-
-def harmonise(cohort: Cohort, **settings: Any) -> HarmoniseResult:
-    """Remove scanner effects; `.table()` is the harmonised table."""
-    return _run("harmonise", cohort, **settings)
-
-
-def clearance(cohort: Cohort, **settings: Any) -> ClearanceResult:
-    """Test whether the features carry any reproducible signal."""
-    return _run("clearance", cohort, **settings)
-
-
-def screen(cohort: Cohort, **settings: Any) -> ScreenResult:
-    """List the features that pass the univariable screen."""
-    return _run("screen", cohort, **settings)
-
-
-def select(cohort: Cohort, **settings: Any) -> SelectResult:
-    """Select variables, and measure the selection on held-out patients."""
-    return _run("select", cohort, **settings)
-
-
-def selectors(cohort: Cohort, **settings: Any) -> SelectorsResult:
-    """Compare three models under CSA, and three selection methods under the SVM."""
-    return _run("selectors", cohort, **settings)
-
-
-def lasso(cohort: Cohort, **settings: Any) -> LassoResult:
-    """Fit the LASSO, and validate it by bootstrap."""
-    return _run("lasso", cohort, **settings)
-
-
-def compare(cohort: Cohort, **settings: Any) -> CompareResult:
-    """Compare models and predictors, and test whether radiomics adds anything."""
-    return _run("compare", cohort, **settings)
-
-
-def outcomes(cohort: Cohort, **settings: Any) -> OutcomesResult:
-    """Analyse the cohort's outcome and a second definition, `second_positive`, side by side."""
-    return _run("outcomes", cohort, **settings)
-
-
-def fit(cohort: Cohort, **settings: Any) -> FitResult:
-    """Fit a pipeline on all development patients; `.model` is the frozen model."""
-    return _run("fit", cohort, **settings)
 
 
 def formula(
@@ -110,27 +60,32 @@ def load_model(path: str | Path) -> RiskModel:
     return from_text(Path(path).read_bytes(), str(path))
 
 
+@takes(CohortSpec)
 def load_for(model: RiskModel, *files: str | Path | pd.DataFrame, **roles: Any) -> Cohort:
     """Read other patients' tables in the way that `model` needs, with its outcome if they have that column."""
     return read_for([model], files, CohortSpec(**roles))[0]
 
 
+@takes(Validating, Computing)
 def validate(models: RiskModel | Sequence[RiskModel], cohort: Cohort, **settings: Any) -> "ValidateResult":
     """Score models on the external patients, or on all if none is marked. `.models[0].updated` is recalibrated."""
     texts = [to_text(model) for model in ([models] if isinstance(models, RiskModel) else models)]
-    return _run("validate", cohort, models=texts, **settings)
+    return run(ANALYSES["validate"], cohort, frozen_models=texts, **settings)
 
 
+@takes(Matching, Computing)
 def predict(model: RiskModel, cohort: Cohort, **settings: Any) -> PredictResult:
     """Each patient's risk; `.table()` has the ids and risks."""
-    return _run("predict", cohort, models=[to_text(model)], **settings)
+    return run(ANALYSES["predict"], cohort, frozen_models=[to_text(model)], **settings)
 
 
+@takes(Matching)
 def register(model: RiskModel, cohort: Cohort, **settings: Any) -> RiskModel:
     """The model with the cohort's new scanners added, from their features alone."""
     return register_scanners(model, cohort, Matching(**settings))
 
 
+@takes(Matching)
 def merge(development: Cohort, other: Cohort, **settings: Any) -> Cohort:
     """Both cohorts as one, to develop again on."""
     return load_cohort(*merged_sources(development, other, Matching(**settings)))
@@ -141,15 +96,3 @@ def report(*results: Result) -> "Report":
     from radiomics_core.report.document import Report
 
     return Report(results)
-
-
-def baseline(cohort: Cohort, **settings: Any) -> Result:
-    """The patient flow and the baseline table, for a report."""
-    return _run("baseline", cohort, **settings)
-
-
-def _run(
-    name: str, cohort: Cohort, workers: int | None = None, scheduler: str | None = None, **settings: Any
-) -> Any:
-    analysis = ANALYSES[name]
-    return analysis.run(cohort, analysis.settings(**settings), Progress(workers, scheduler))
