@@ -1,24 +1,22 @@
-"""Runs the tasks of one map on a Dask cluster, through joblib."""
+"""Runs the tasks of one map on a Dask cluster."""
 
 import secrets
 import threading
+import traceback
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any
-
-from joblib import Parallel, delayed
+from itertools import islice
+from typing import Any, Protocol
 
 from radiomics_core import __version__
 from radiomics_core.base.errors import Cancelled, InputError
 from radiomics_core.running.blas import one_blas_thread
-from radiomics_core.running.progress import Progress, Task
 
 try:
     import cloudpickle
     from distributed import Client, Event, KilledWorker, get_worker
-    from joblib._dask import DaskDistributedBackend
 except ImportError:
     raise InputError(
         'A cluster needs Dask. In the project\'s folder, run: pip install ".[cluster]"'
@@ -27,53 +25,55 @@ except ImportError:
 _TOPIC = "radiomics-workbench"
 CONNECT_SECONDS = 10
 _POLL_SECONDS = 0.2
+# Each task carries the patients' values, so the scheduler gets only enough to keep the workers busy.
+_UNFINISHED_PER_THREAD = 2
+
+
+class Work(Protocol):
+    """One task on a worker. Another thread reads how far it is, and may cancel it."""
+
+    fraction: float
+    cancelled: threading.Event
+
+    def __call__(self, item: Any) -> Any: ...
 
 
 def map_on_cluster(
-    address: str, function: Callable[[Any], Any], items: Sequence[Any], tasks: list[Task]
+    address: str,
+    make_work: Callable[[], Work],
+    items: Sequence[Any],
+    reach: Callable[[int, float], None],
+    cancelled: threading.Event,
 ) -> Iterator[Any]:
-    progress = tasks[0].progress
-    if progress.cancelled.is_set():
+    """Yield `make_work()(item)` in the order of `items`. `reach` is told a task's index and finished fraction."""
+    if cancelled.is_set():
         raise Cancelled
-    with progress.resting(), _connected(address) as client:
+    with _connected(address) as client:
         name = f"{_TOPIC}-{secrets.token_hex(8)}"
-        backend = _Backend(client)
         reaching = threading.Lock()
-        lost = InputError(f"The connection to the cluster at {address} was lost.")
-
-        def reach(index: int, done: float) -> None:
-            with reaching:
-                tasks[index].reach(done)
 
         def hear(event: tuple[float, Any]) -> None:
             _, (sender, index, done) = event
             if sender == name:
-                reach(index, done)
+                with reaching:
+                    reach(index, done)
 
-        def watch() -> None:
-            if progress.cancelled.is_set():
-                backend.fail(Cancelled())
-            elif client.status != "running":
-                backend.fail(lost)
-
+        # Pickled here, where a failure is seen, and so that Dask neither looks inside nor logs the values.
+        pickled = cloudpickle.dumps(make_work)
+        calls = (
+            _Call(pickled, cloudpickle.dumps(item), name, index, __version__)
+            for index, item in enumerate(items)
+        )
         client.subscribe_topic(_TOPIC, hear)
         wanted = Event(name, client)
         wanted.set()
-        # Pickled here, where a failure is seen. And joblib would scatter them if they were arguments,
-        # so that they would be lost with the worker that held them.
-        pickled = cloudpickle.dumps(function)
-        calls = (
-            delayed(_Call(pickled, cloudpickle.dumps(item), name, index))()
-            for index, item in enumerate(items)
-        )
         try:
-            with _repeatedly(watch):
-                values = Parallel(-1, backend=backend, batch_size=1, return_as="generator")(calls)
-                for index, value in enumerate(values):
+            for index, value in enumerate(_in_order(client, calls, cancelled)):
+                with reaching:
                     reach(index, 1.0)
-                    yield value
+                yield value
         except CancelledError:
-            raise lost from None
+            raise InputError(f"The connection to the cluster at {address} was lost.") from None
         finally:
             if client.status == "running":
                 with suppress(OSError):
@@ -98,62 +98,76 @@ def _connected(address: str) -> Iterator[Client]:
         yield client
 
 
-class _Backend(DaskDistributedBackend):
-    """joblib's own waits for ever for a task that Dask itself gives up on, and cannot be told to stop."""
+def _in_order(client: Client, calls: Iterator["_Call"], cancelled: threading.Event) -> Iterator[Any]:
+    """A failure is raised at once, without waiting for the tasks before it."""
+    executor = client.get_executor(pure=False)
+    most = _UNFINISHED_PER_THREAD * max(1, sum(client.nthreads().values()))
+    unfinished: dict[Future[bytes], int] = {}
+    values: dict[int, Any] = {}
+    due = 0
+    while True:
+        if cancelled.is_set():
+            raise Cancelled
+        if client.status != "running":
+            raise CancelledError  # as Dask does for the tasks of a lost connection
+        for call in islice(calls, most - len(unfinished)):
+            unfinished[executor.submit(call)] = call.index
+        if due in values:
+            yield values.pop(due)
+            due += 1
+        elif unfinished:
+            for future in wait(unfinished, _POLL_SECONDS, FIRST_COMPLETED).done:
+                values[unfinished.pop(future)] = _value(future)
+        else:
+            return
 
-    def __init__(self, client: Client) -> None:
-        super().__init__(client=client)
-        self._unanswered: set[Callable[[Any], None]] = set()
 
-    def effective_n_jobs(self, n_jobs: int) -> int:
-        # With one, joblib would run the tasks here instead.
-        return max(2, super().effective_n_jobs(n_jobs))
-
-    def submit(self, func: Any, callback: Any = None) -> Any:
-        def settled(future: Any) -> None:
-            if future.exception() is None:
-                self._unanswered.discard(callback)
-            elif isinstance(future.exception(), KilledWorker):
-                self.fail(InputError("The cluster's workers keep dying on this run. Give them more memory."))
-            else:
-                self.fail(_unusable_workers())
-
-        self._unanswered.add(callback)
-        future = super().submit(func, callback)
-        future.add_done_callback(settled)
-        return future
-
-    def fail(self, error: Exception) -> None:
-        with suppress(KeyError):
-            self._unanswered.pop()(error)
+def _value(future: Future[bytes]) -> Any:
+    """Unpickled here: if that failed on Dask's own thread, the future would never end."""
+    if isinstance(future.exception(), KilledWorker):
+        raise InputError("The cluster's workers keep dying on this run. Give them more memory.")
+    if future.exception():
+        raise _unusable_workers()
+    value, failure = cloudpickle.loads(future.result())
+    if failure:
+        raise failure
+    return value
 
 
 @dataclass(eq=False, repr=False)  # Dask logs the repr of a task that fails
 class _Call:
     """One task on a worker. It reports its progress, and stops once its map is no longer wanted."""
 
-    function: bytes
+    make_work: bytes
     item: bytes
     name: str
     index: int
-    version: str = __version__
+    version: str
 
-    def __call__(self) -> Any:
+    def __call__(self) -> bytes:
+        """A failure is returned, because Dask would log its message, which can quote a patient's values."""
+        try:
+            return cloudpickle.dumps((self._run(), None))
+        except Exception as failure:
+            failure.add_note(f"On the worker:\n{''.join(traceback.format_tb(failure.__traceback__))}")
+            return cloudpickle.dumps((None, failure))
+
+    def _run(self) -> Any:
         if self.version != __version__:
             raise _unusable_workers()
         try:
-            function, item = cloudpickle.loads(self.function), cloudpickle.loads(self.item)
+            make_work, item = cloudpickle.loads(self.make_work), cloudpickle.loads(self.item)
         except (ImportError, AttributeError):
             raise _unusable_workers() from None
-        worker, progress = get_worker(), Progress(1)
+        worker, work = get_worker(), make_work()
 
         def keep_in_touch() -> None:
-            worker.log_event(_TOPIC, (self.name, self.index, progress.fraction))
+            worker.log_event(_TOPIC, (self.name, self.index, work.fraction))
             if not Event(self.name, worker.client).is_set():
-                progress.cancelled.set()
+                work.cancelled.set()
 
         with one_blas_thread(), _repeatedly(keep_in_touch):
-            return Task(progress, 1.0).run(function, item)
+            return work(item)
 
 
 def _unusable_workers() -> InputError:

@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -73,9 +73,7 @@ class Progress:
         # A task that waited for others in its own pool could wait for ever.
         nested = caller is not None and caller.share > 0
         if self.scheduler and tasks and not local:
-            from radiomics_core.running.cluster import map_on_cluster
-
-            yield from map_on_cluster(self.scheduler, function, items, tasks)
+            yield from self._map_on_cluster(self.scheduler, function, items, tasks)
         elif nested or min(self.workers, len(tasks)) <= 1:
             for task, item in zip(tasks, items, strict=True):
                 yield task.run(function, item)
@@ -113,6 +111,17 @@ class Progress:
         finally:
             self.turns.give_back()
 
+    def _map_on_cluster(
+        self, address: str, function: Callable[[Item], Value], items: Sequence[Item], tasks: list["Task"]
+    ) -> Iterator[Value]:
+        from radiomics_core.running.cluster import map_on_cluster
+
+        def reach(index: int, done: float) -> None:
+            tasks[index].reach(done)
+
+        with self.resting():
+            yield from map_on_cluster(address, partial(_OnWorker, function), items, reach, self.cancelled)
+
     def _map_on_threads(
         self, function: Callable[[Item], Value], items: Sequence[Item], tasks: list["Task"]
     ) -> Iterator[Value]:
@@ -137,6 +146,17 @@ class Progress:
                 failures.append(Cancelled())
                 with self.resting():
                     wait([future for future in ahead if not future.cancel()])
+
+
+class _OnWorker(Progress):
+    """On a cluster's worker, one task is the whole run."""
+
+    def __init__(self, function: Callable[[Any], Any]) -> None:
+        super().__init__(1)
+        self._function = function
+
+    def __call__(self, item: Any) -> Any:
+        return Task(self, 1.0).run(self._function, item)
 
 
 @dataclass

@@ -36,8 +36,8 @@ asyncio.run(main())
 
 
 class Cluster:
-    def __init__(self, folder):
-        port = free_port()
+    def __init__(self, folder, environment=None):
+        port, self.environment = free_port(), os.environ | (environment or {})
         self.address, self.folder, self.processes = f"tcp://127.0.0.1:{port}", folder, []
         self.scheduler = self._start(SCHEDULER, port)
 
@@ -58,9 +58,13 @@ class Cluster:
         return worker
 
     def _start(self, script, argument):
-        environment = os.environ | {"PYTHONPATH": str(ROOT), "DASK_TEMPORARY_DIRECTORY": str(self.folder)}
+        environment = self.environment | {
+            "PYTHONPATH": str(ROOT),
+            "DASK_TEMPORARY_DIRECTORY": str(self.folder),
+        }
         command = [sys.executable, "-c", script, str(argument)]
-        self.processes.append(subprocess.Popen(command, env=environment))
+        with (self.folder / "cluster.log").open("a") as log:
+            self.processes.append(subprocess.Popen(command, env=environment, stdout=log, stderr=log))
         return self.processes[-1]
 
 
@@ -89,6 +93,19 @@ def hang_in_process(doomed, sign, function, item):
         checkpoint()
         time.sleep(0.01)
     return function(item)
+
+
+def quote(value):
+    raise KeyError(value)
+
+
+def hang_or_refuse(index):
+    return refuse(index) if index else until_cancelled()
+
+
+def after(seconds):
+    time.sleep(seconds)
+    return seconds
 
 
 def unloadable():
@@ -161,6 +178,38 @@ def test_long_tasks_report_progress_and_stop_on_cancel(cluster):
 def test_a_failure_on_a_worker_comes_back_as_a_message(cluster, function, message):
     with pytest.raises(InputError, match=message):
         list(Progress(1, cluster.address).map(function, range(3), "Working"))
+
+
+def test_a_failure_says_where_it_happened_and_leaves_no_value_in_the_logs(cluster, caplog):
+    with pytest.raises(KeyError, match="P-017") as failure:
+        list(Progress(1, cluster.address).map(quote, ["P-017"], "Working"))
+    assert "in quote" in failure.value.__notes__[0]
+    log = (cluster.folder / "cluster.log").read_text()
+    assert "Start worker" in log
+    assert "P-017" not in log + caplog.text
+
+
+def test_a_value_that_cannot_be_read_here_ends_the_map(cluster):
+    with pytest.raises(ImportError):
+        list(Progress(1, cluster.address).map(lambda _: NotInstalledThere(), [1], "Working"))
+
+
+def test_another_version_on_the_workers_is_refused(cluster, monkeypatch):
+    monkeypatch.setattr("radiomics_core.running.cluster.__version__", "0.0")
+    with pytest.raises(InputError, match="Install the same"):
+        list(Progress(1, cluster.address).map(abs, [1], "Working"))
+
+
+def test_with_two_workers_values_keep_their_order_and_a_failure_does_not_wait(tmp_path):
+    with Cluster(tmp_path, {"DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "0"}) as cluster:
+        cluster.add_worker()
+        cluster.add_worker()
+        progress, delays = Progress(1, cluster.address), [0.5, *(index / 1000 for index in range(20))]
+        assert list(progress.map(after, delays, "Working")) == delays
+        with pytest.raises(InputError, match="Too few events"):
+            list(progress.map(hang_or_refuse, range(2), "Working"))
+        with pytest.raises(InputError, match="keep dying"):
+            list(progress.map(os._exit, [1], "Working"))
 
 
 def test_a_cluster_with_no_workers_or_whose_scheduler_stops_is_reported(tmp_path, monkeypatch):
