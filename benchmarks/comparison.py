@@ -89,7 +89,7 @@ def measure() -> list[dict[str, Any]]:
 
 def _peer(patients: Patients, recipe: Recipe, split: Split) -> float:
     model, method = PEERS[recipe.model]
-    events = patients.events[split.training]
+    events = patients.target.events[split.training]
     pipeline = make_pipeline(PrepareAndScreen(patients, recipe), StandardScaler(), clone(model))
     pipeline.fit(split.training, events)
     training = pipeline[0].transform(split.training)
@@ -105,7 +105,9 @@ def _peer(patients: Patients, recipe: Recipe, split: Split) -> float:
         _last_column(getattr(pipeline, method)(split.validation)),
     )
     assess(fitted, events, patients.scanner[split.training], cutoff)
-    return assess(scores, patients.events[split.validation], patients.scanner[split.validation], cutoff)[0]
+    return assess(
+        scores, patients.target.events[split.validation], patients.scanner[split.validation], cutoff
+    )[0]
 
 
 def _last_column(scores: Floats) -> Floats:

@@ -20,6 +20,7 @@ from radiomics_core.evaluation.splits import bootstrap_rows, random_stream
 from radiomics_core.models.design import Design
 from radiomics_core.models.lasso import FOLDS, Lasso
 from radiomics_core.solvers.auc import grouped_auc
+from radiomics_core.targets.binary.target import Binary
 
 PATIENTS, FEATURES = 250, 100
 
@@ -27,14 +28,17 @@ PATIENTS, FEATURES = 250, 100
 def measure(bootstraps: int = 200) -> list[dict[str, Any]]:
     values, events = _cohort()
     design = Design.of(values)
-    samples = [bootstrap_rows(events, random_stream(0, "bootstrap", index)) for index in range(bootstraps)]
+    samples = [
+        bootstrap_rows(Binary(events).strata, random_stream(0, "bootstrap", index))
+        for index in range(bootstraps)
+    ]
     with threadpool_limits(1):
-        Lasso().fit(design, events)
+        Lasso().fit(design, Binary(events))
         start = time.perf_counter()
-        fits = [Lasso().fit(design.take(rows), events[rows]) for rows in samples]
+        fits = [Lasso().fit(design.take(rows), Binary(events[rows])) for rows in samples]
         ours_seconds = time.perf_counter() - start
 
-    folds = [design.take(r).folds(events[r], FOLDS, random_stream(0, "lasso folds")) for r in samples]
+    folds = [design.take(r).folds(Binary(events[r]), FOLDS, random_stream(0, "lasso folds")) for r in samples]
     peer_seconds, answers = _glmnet(
         values=values, events=events, rows=samples, folds=folds, columns=[fit.candidates_ for fit in fits]
     )

@@ -25,13 +25,14 @@ from radiomics_core import api
 from radiomics_core.base.arrays import Bools, Floats
 from radiomics_core.models.design import Design
 from radiomics_core.models.recommended import Recommended
+from radiomics_core.targets.binary.target import Binary
 
 # (training values, their events, new values, seed) -> the new rows' scores
 Pipeline = Callable[[Floats, Bools, Floats, int], Floats]
 
 
 def ours(values: Floats, events: Bools, new: Floats, seed: int) -> Floats:
-    return Recommended(seed).fit(Design.of(values), events).decision_function(new)
+    return Recommended(seed).fit(Design.of(values), Binary(events)).decision_function(new)
 
 
 def peer(values: Floats, events: Bools, new: Floats, seed: int) -> Floats:

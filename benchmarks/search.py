@@ -24,6 +24,7 @@ from radiomics_core.evaluation.splits import random_stream
 from radiomics_core.models import MODELS
 from radiomics_core.models.design import Design
 from radiomics_core.reading.demo import clinical_demo, radiomic_demo
+from radiomics_core.targets.binary.target import Binary
 
 INDIVIDUALS = 60
 # One pass of ours is too short to time well.
@@ -91,7 +92,7 @@ def _compare(
     events: Bools,
 ) -> dict[str, Any]:
     rng, design, model = random_stream(0, "benchmark"), Design.of(values), MODELS[name](searched=True)
-    folds, individuals = design.folds(events, 5, rng), draw(values.shape[1], rng)
+    folds, individuals = design.folds(Binary(events), 5, rng), draw(values.shape[1], rng)
     low, high = np.reshape(list(model.tuning_ranges.values()), (-1, 2)).T
     tunings = rng.uniform(low, high, (INDIVIDUALS, len(low)))
 
@@ -99,11 +100,11 @@ def _compare(
         estimator, splits = peer(int(chosen.sum()), tuning), PredefinedSplit(folds)
         return cross_val_score(estimator, values[:, chosen], events, cv=splits, scoring="roc_auc").mean()
 
-    model.subset_scorer(design, events, folds)(individuals[:1], tunings[:1])
+    model.subset_scorer(design, Binary(events), folds)(individuals[:1], tunings[:1])
     peer_auc(individuals[0], tunings[0])
     start = time.process_time()
     for _ in range(REPEATS):
-        ours = model.subset_scorer(design, events, folds)(individuals, tunings)
+        ours = model.subset_scorer(design, Binary(events), folds)(individuals, tunings)
     middle = time.process_time()
     theirs = np.array(list(map(peer_auc, individuals, tunings)))
     end = time.process_time()

@@ -32,7 +32,9 @@ with st.expander("More settings"):
             reference = form.widget("reference_scanner", sorted(cohort.development().scanners.unique()))
     form.set(harmonisation=method, covariates=covariates, reference_scanner=reference)
     form.ask(
-        "false_discovery_rate", "pool_small_scanners", *["outcome_in_boxplots"] * bool(cohort.roles.outcome)
+        "false_discovery_rate",
+        "pool_small_scanners",
+        *(["outcome_in_boxplots"] if cohort.roles.outcome else []),
     )
     form.ask("exempt", per_row=1, exempt=cohort.roles.radiomic)
     shape = [name for name in cohort.roles.radiomic if is_shape_feature(name)]

@@ -4,6 +4,7 @@ from radiomics_core.analyses.result import Population, Result
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.evaluation.baseline import Characteristic, compare_groups
 from radiomics_core.pipeline.eligibility import for_modelling
+from radiomics_core.pipeline.patients import target_of
 from radiomics_core.pipeline.recipe import Harmonising
 from radiomics_core.running.progress import Progress
 
@@ -16,8 +17,7 @@ class BaselineResult(Result):
 def run(cohort: Cohort, settings: Harmonising, progress: Progress) -> BaselineResult:
     cohort = for_modelling(cohort, settings)
     table, roles = cohort.table, cohort.roles
-    assert roles.outcome is not None
-    events = roles.outcome.events(table) == 1
+    events = target_of(cohort).events
     names = dict.fromkeys(filter(None, [*roles.clinical, roles.volume, roles.scanner]))
     characteristics = [compare_groups(name, table[name][events], table[name][~events]) for name in names]
     return BaselineResult(

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from radiomics_core.analyses.kept import kept_with_cohort
 from radiomics_core.analyses.result import Result
 from radiomics_core.analyses.settings import ClearanceSettings
 from radiomics_core.analyses.study import Study
@@ -111,14 +112,14 @@ def run(cohort: Cohort, settings: ClearanceSettings, progress: Progress) -> Clea
     )
 
 
-@lru_cache(maxsize=2)
+@kept_with_cohort
 def _correlations(
     cohort: Cohort, preparation: PreparationSettings, splits: int, shuffles: int, seed: int
 ) -> tuple[Study, list[str], Halves, Callable[[int], Halves]]:
     """The costly part does not depend on the thresholds, so it is kept while a slider moves."""
     study = Study.of(cohort, preparation)
     design = study.features()
-    halves = HalfSplits(design, study.patients.events, splits, seed)
+    halves = HalfSplits(design, study.patients.target, splits, seed)
     fits_in_memory = splits * shuffles * len(design.variables) <= _MOST_CORRELATIONS_KEPT
     shuffled = lru_cache(shuffles if fits_in_memory else 0)(halves.shuffled)
     return study, [variable.name for variable in design.variables], halves.observed(), shuffled

@@ -14,24 +14,16 @@ from radiomics_core.base.errors import InputError
 from radiomics_core.base.records import Record
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.evaluation.differences import Estimate, holm
-from radiomics_core.evaluation.performance import (
-    ACCURACY,
-    AUC,
-    OVERALL_AUC,
-    SENSITIVITY,
-    SPECIFICITY,
-    Performance,
-    Spread,
-)
+from radiomics_core.evaluation.performance import OVERALL, WITHIN, Performance, Spread
 from radiomics_core.pipeline import published, resampling
 from radiomics_core.pipeline.cost import fitting_seconds
+from radiomics_core.pipeline.held_out import HeldOut
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.predictors import equivalent_sets
 from radiomics_core.pipeline.recipe import PREDICTORS, Recipe
 from radiomics_core.pipeline.resampling import Split, Trial
 from radiomics_core.running.progress import Progress
 from radiomics_core.selection import SELECTORS
-from radiomics_core.solvers.auc import grouped_auc
 
 
 class Contender(Record):
@@ -40,13 +32,13 @@ class Contender(Record):
     performance: Performance
     selection_frequency: dict[str, float]
     warnings: list[str]
-    pooled_auc: float | None = None
+    pooled: float | None = None  # the concordance of all folds' scores together
     as_published: Performance | None = None
 
     @property
-    def headline_metric(self) -> int:
+    def headline_metric(self) -> str:
         """Within a scanner, the scanner alone can rank nobody."""
-        return OVERALL_AUC if self.predictors == "scanner" else AUC
+        return OVERALL if self.predictors == "scanner" else WITHIN
 
 
 class Difference(Record):
@@ -70,7 +62,7 @@ class CompareResult(Result):
 
     @property
     def splits_done(self) -> int:
-        return len(self.contenders[0].performance.validation)
+        return self.contenders[0].performance.splits
 
     @property
     def radiomics_gain(self) -> Estimate | None:
@@ -88,26 +80,25 @@ class CompareResult(Result):
     def _row(self, contender: Contender) -> dict[str, Any]:
         performance, metric = contender.performance, contender.headline_metric
         estimate = performance.held_out(metric)
+        key = self.kind.concordance_key
         row = {
             "model": contender.model,
             "predictors": contender.predictors,
-            "held_out_auc": estimate.value,
+            f"held_out_{key}": estimate.value,
             "held_out_interval": [estimate.low, estimate.high],
-            "within_scanner": metric == AUC,
-            "overall_auc": performance.held_out(OVERALL_AUC).value,
-            "training_auc": Spread.of(performance.training[:, metric]).mean,
-            "sensitivity": performance.held_out(SENSITIVITY).value,
-            "specificity": performance.held_out(SPECIFICITY).value,
-            "accuracy": performance.held_out(ACCURACY).value,
+            "within_scanner": metric == WITHIN,
+            f"overall_{key}": performance.held_out(OVERALL).value,
+            f"training_{key}": Spread.of(performance.training[metric]).mean,
+            **{rate: performance.held_out(rate).value for rate in self.kind.rates},
             "warnings": contender.warnings,
         }
-        if contender.pooled_auc is not None:
-            row["pooled_auc"] = contender.pooled_auc
+        if contender.pooled is not None:
+            row[f"pooled_{key}"] = contender.pooled
         if contender.as_published:
-            row["as_published_auc"] = contender.as_published.held_out().value
+            row[f"as_published_{key}"] = contender.as_published.held_out().value
         if self.left_out_scanners:
-            row["auc_by_scanner"] = dict(
-                zip(self.left_out_scanners, performance.validation[:, AUC].tolist(), strict=True)
+            row[f"{key}_by_scanner"] = dict(
+                zip(self.left_out_scanners, performance.validation[WITHIN].tolist(), strict=True)
             )
         return row
 
@@ -122,13 +113,13 @@ def run(cohort: Cohort, settings: CompareSettings, progress: Progress) -> Compar
         partial(resampling.run_split, study.patients, recipes), splits, "Validating", share
     ):
         trials.append(done)
-        if len(trials) > 1 and any(not np.isnan(split[0].validation[AUC]) for split in trials):
+        if len(trials) > 1 and any(not np.isnan(split[0].validation[WITHIN]) for split in trials):
             progress.show(partial(assemble, trials[:]))
     if not settings.as_published:
         return assemble(trials)
     select = partial(published.select_once, published.published_builder(settings, study.patients))
     selections = list(progress.map(select, recipes, "Selecting once, as published", 0.1, local=True))
-    validate = partial(published.run_published_split, selections, study.patients.events)
+    validate = partial(published.run_published_split, selections, study.patients.target)
     return assemble(trials, list(progress.map(validate, splits, "Validating as published", 0.4)))
 
 
@@ -173,7 +164,9 @@ def _predictor_sets(study: Study, settings: CompareSettings) -> list[str]:
 def _recipes(study: Study, settings: CompareSettings) -> list[Recipe]:
     shared, sets = settings.part(Recipe), _predictor_sets(study, settings)
     scanner = (
-        [shared.replace(model="logistic", predictors="scanner", selector="none")] if "scanner" in sets else []
+        [shared.replace(model=study.patients.target.plain_model, predictors="scanner", selector="none")]
+        if "scanner" in sets
+        else []
     )
     return scanner + [
         shared.replace(model=model, predictors=predictors)
@@ -220,16 +213,17 @@ def _result(
     unit = "folds" if settings.folds else "splits"
     contenders = []
     for index, recipe in enumerate(recipes):
-        own, as_published = [split[index] for split in trials], [split[index] for split in published_trials]
+        own = HeldOut([split[index] for split in trials], splits, unit)
+        as_published = HeldOut([split[index] for split in published_trials], splits)
         contenders.append(
             Contender(
                 model=recipe.model,
                 predictors=recipe.predictors,
-                performance=resampling.performance_of(own, splits),
-                selection_frequency=resampling.selection_frequency([trial.variables for trial in own]),
-                warnings=resampling.counted_warnings([trial.warnings for trial in own], unit),
-                pooled_auc=_pooled_auc(study.patients, own, splits) if settings.folds else None,
-                as_published=resampling.performance_of(as_published, splits) if as_published else None,
+                performance=own.performance,
+                selection_frequency=own.selection_frequency,
+                warnings=own.warnings,
+                pooled=_pooled(study.patients, own) if settings.folds else None,
+                as_published=as_published.performance if published_trials else None,
             )
         )
     present = _predictor_sets(study, settings)
@@ -239,7 +233,7 @@ def _result(
         population=study.population,
         notes=study.notes
         + ([f"Left out, having no columns of their own here: {absent}."] if absent else [])
-        + resampling.unscored_note(contenders[-1].performance, unit),
+        + own.unscored,
         settings=settings,
         planned_splits=len(splits),
         candidate_variables=len({*study.patients.clinical, *roles.radiomic} - {*study.set_aside}),
@@ -253,7 +247,5 @@ def _result(
     )
 
 
-def _pooled_auc(patients: Patients, trials: list[Trial], folds: list[Split]) -> float:
-    rows = np.concatenate([fold.validation for fold in folds[: len(trials)]])
-    scores = np.concatenate([trial.scores for trial in trials])
-    return grouped_auc(scores, patients.events[rows], np.zeros(len(rows), np.int64))
+def _pooled(patients: Patients, folds: HeldOut) -> float:
+    return patients.target.take(folds.rows).concordance(folds.scores, np.zeros_like(folds.rows))

@@ -1,6 +1,5 @@
 """Fit a pipeline on all development patients, and freeze it."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,21 +7,21 @@ import numpy as np
 from radiomics_core.analyses.result import Result
 from radiomics_core.analyses.settings import FitSettings
 from radiomics_core.analyses.study import Study
-from radiomics_core.base.arrays import Bools
 from radiomics_core.base.errors import InputError
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.evaluation.performance import Performance
 from radiomics_core.models import MODELS
-from radiomics_core.models.logistic import Logistic
 from radiomics_core.pipeline import resampling
 from radiomics_core.pipeline.builder import Builder, ModelStage
 from radiomics_core.pipeline.cost import fitting_seconds
 from radiomics_core.pipeline.frozen.freezing import freeze
 from radiomics_core.pipeline.frozen.model import Development, RiskModel
+from radiomics_core.pipeline.held_out import HeldOut
 from radiomics_core.pipeline.predictors import resolve_predictors
 from radiomics_core.pipeline.recipe import PREDICTORS, Recipe
 from radiomics_core.pipeline.terms import Term, terms_of
 from radiomics_core.running.progress import Progress
+from radiomics_core.targets.target import Target
 
 
 class FitResult(Result):
@@ -31,7 +30,7 @@ class FitResult(Result):
     selected: list[str]
     held_out: Performance
     selection_frequency: dict[str, float]
-    terms: list[Term]  # of a model that gives log-odds
+    terms: list[Term]  # of a calibrated linear model
     # Each term's 95% interval and p-value, only if its variables were fixed in advance.
     intervals: list[tuple[float, float, float]]
 
@@ -40,7 +39,7 @@ class FitResult(Result):
             "model": self.settings.model,
             "selected": self.selected,
             "coefficients": {term.column: term.coefficient for term in self.terms},
-            "held_out_auc": self.held_out.held_out().value,
+            f"held_out_{self.kind.concordance_key}": self.held_out.held_out().value,
             "cutoff": self.model.cutoff,
             "holds_patient_values": self.model.holds_patient_values,
         }
@@ -54,33 +53,31 @@ def run(cohort: Cohort, settings: FitSettings, progress: Progress) -> FitResult:
     folds = resampling.k_folds(study.patients, settings.outer_folds, settings.seed)
     share = 1 / (len(folds) + 1)
     (stage,) = progress.map(builder.fit, [recipe], "Fitting on all patients", share, local=True)
-    refit = partial(resampling.run_split, study.patients, [recipe])
-    trials = [only for (only,) in progress.map(refit, folds, "Repeating it without each fold", 1 - share)]
+    held_out = HeldOut.of(study.patients, recipe, folds, progress, 1 - share)
     scores = np.full(len(study.patients), np.nan)
-    for fold, trial in zip(folds, trials, strict=True):
+    for fold, trial in zip(folds, held_out.trials, strict=True):
         # A fold with no variable gives the event rate, which is not on the model's scale.
         scores[fold.validation] = trial.scores if trial.variables else np.nan
-    held_out, events = resampling.performance_of(trials, folds), study.patients.events
+    performance, target = held_out.performance, study.patients.target
     development = Development(
-        patients=len(events),
-        events=int(events.sum()),
-        auc=held_out.held_out().value,
-        roc=held_out.roc.tolist(),
+        patients=len(target),
+        events=int(target.events.sum()),
+        auc=performance.held_out().value,
+        roc=performance.roc.tolist(),
         synthetic=cohort.synthetic,
     )
     name = f"{MODELS.labels[recipe.model]} ({PREDICTORS[recipe.predictors].lower()})"
-    terms = terms_of(stage.model, stage.training, recipe) if stage.model.gives_log_odds else []
-    warnings = resampling.counted_warnings([trial.warnings for trial in trials], "folds")
+    terms = terms_of(stage.model, stage.training, recipe) if stage.model.is_calibrated else []
     return FitResult(
         population=study.population,
-        notes=study.notes + stage.warnings() + warnings + resampling.unscored_note(held_out, "folds"),
+        notes=study.notes + stage.warnings() + held_out.notes,
         settings=settings,
         model=freeze(name, study.cohort, recipe, builder, stage, scores, development),
         selected=stage.variables_used(),
-        held_out=held_out,
-        selection_frequency=resampling.selection_frequency([trial.variables for trial in trials]),
+        held_out=performance,
+        selection_frequency=held_out.selection_frequency,
         terms=terms,
-        intervals=_intervals(stage, events, terms) if _fixed_in_advance(recipe) else [],
+        intervals=_intervals(stage, target, terms) if _fixed_in_advance(recipe) else [],
     )
 
 
@@ -105,17 +102,12 @@ def _fixed_in_advance(recipe: Recipe) -> bool:
     return selector == "none" or (selector == "screen" and recipe.predictors not in ("radiomic", "combined"))
 
 
-def _intervals(stage: ModelStage, events: Bools, terms: list[Term]) -> list[tuple[float, float, float]]:
+def _intervals(stage: ModelStage, target: Target, terms: list[Term]) -> list[tuple[float, float, float]]:
     """Only for a plain maximum-likelihood fit in which every column has an estimate."""
     model, values = stage.model, stage.training.values
-    if not isinstance(model, Logistic) or model.warnings() or len(terms) != values.shape[1]:
+    if not model.is_plain_regression or model.warnings() or len(terms) != values.shape[1]:
         return []
-    from statsmodels.discrete.discrete_model import Logit
-
-    standard = np.column_stack([np.ones(len(values)), (values - values.mean(0)) / values.std(0)])
-    if np.linalg.matrix_rank(standard) < standard.shape[1]:
-        return []
-    fit = Logit(events.astype(float), standard).fit(disp=False, maxiter=100)
-    to_units = np.array([term.coefficient for term in terms]) / fit.params[1:]
-    low, high = fit.conf_int()[1:].T * to_units
-    return list(zip(low.tolist(), high.tolist(), fit.pvalues[1:].tolist(), strict=True))
+    return [
+        (test.low * term.coefficient / test.value, test.high * term.coefficient / test.value, test.p_value)
+        for test, term in zip(target.wald_tests(values), terms, strict=False)
+    ]

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from pydantic import Field
 
+from radiomics_core.analyses.kept import kept_with_cohort
 from radiomics_core.analyses.result import Population, Result
 from radiomics_core.analyses.settings import HarmoniseSettings
 from radiomics_core.base.errors import InputError
@@ -21,7 +22,7 @@ from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.harmonise.effects import event_rate_p_value, kruskal_wallis, principal_components
 from radiomics_core.harmonise.harmoniser import FEWEST_TO_ESTIMATE
 from radiomics_core.pipeline.eligibility import patients_of, with_large_scanners
-from radiomics_core.pipeline.patients import Column, Patients, id_order
+from radiomics_core.pipeline.patients import Column, Patients, id_order, target_of
 from radiomics_core.pipeline.preparer import Preparer, check_preparation
 from radiomics_core.pipeline.recipe import Harmonising, PreparationSettings
 from radiomics_core.running.progress import Progress
@@ -80,7 +81,7 @@ def run(cohort: Cohort, settings: HarmoniseSettings, progress: Progress) -> Harm
     )
 
 
-@lru_cache(maxsize=2)
+@kept_with_cohort
 def _harmonise(whole: Cohort, settings: Harmonising, outcome_in_boxplots: bool) -> HarmoniseResult:
     if not whole.roles.radiomic:
         raise InputError("There is nothing to harmonise: no column of this cohort is a radiomic feature.")
@@ -109,13 +110,11 @@ def _harmonise(whole: Cohort, settings: Harmonising, outcome_in_boxplots: bool) 
         evidence["with-outcome"] = _with_outcome(development, settings)
 
     known = cohort.with_known_outcome()
-    labelled = Patients.of(replace(known, roles=known.roles.model_copy(update={"radiomic": ()})))
     if unlabelled := len(cohort) - len(known):
         notes.append(
             f"Harmonising needs no outcome, so this includes {counted(unlabelled, 'patient')} without one."
         )
-    has_rates = cohort.roles.outcome is not None and len(known) > 0
-    counts = np.bincount(labelled.scanner, labelled.events), np.bincount(labelled.scanner)
+    rates, p_value = _event_rates(known)
     return HarmoniseResult(
         population=Population.of(cohort),
         notes=notes,
@@ -124,12 +123,18 @@ def _harmonise(whole: Cohort, settings: Harmonising, outcome_in_boxplots: bool) 
         development_patients=len(development),
         all_scanners=sorted(development.scanners.unique()),
         evidence=evidence,
-        event_rates={
-            name: (int(e), int(n)) for name, e, n in zip(labelled.scanners, *counts, strict=True) if has_rates
-        },
-        event_rate_p_value=event_rate_p_value(labelled.events, labelled.scanner) if has_rates else None,
+        event_rates=rates,
+        event_rate_p_value=p_value,
         cohort=cohort,
     )
+
+
+def _event_rates(known: Cohort) -> tuple[dict[str, tuple[int, int]], float | None]:
+    if known.roles.outcome is None or not len(known):
+        return {}, None
+    events, (scanner, names) = target_of(known).events, known.scanners.factorize(sort=True)
+    counts = zip(names, np.bincount(scanner, events), np.bincount(scanner), strict=True)
+    return {name: (int(had), int(total)) for name, had, total in counts}, event_rate_p_value(events, scanner)
 
 
 def _unfiltered(settings: Harmonising) -> PreparationSettings:
@@ -161,7 +166,7 @@ def _with_outcome(development: Cohort, settings: Harmonising) -> Evidence:
     if not HARMONISERS[settings.harmonisation].takes_covariates:
         settings = settings.replace(harmonisation="combat-nonparametric")
     patients = patients_of(with_large_scanners(development.with_known_outcome(), settings), settings)
-    column = Column(patients.events.astype(float), None)
+    column = Column(patients.target.events.astype(float), None)
     patients = replace(patients, clinical=patients.clinical | {outcome.column: column})
     settings = settings.replace(covariates=(*settings.covariates, outcome.column))
     return _evidence(patients, settings, "ComBat with the outcome (to look at only)")

@@ -10,24 +10,33 @@ import numpy as np
 from radiomics_core.analyses.result import Result
 from radiomics_core.analyses.settings import LassoSettings
 from radiomics_core.analyses.study import Study
-from radiomics_core.base.arrays import Bools, Floats, Ints
+from radiomics_core.base.arrays import Ints
 from radiomics_core.base.errors import InputError
 from radiomics_core.base.records import Array, Record
 from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.evaluation.performance import AUC, OVERALL_AUC, Spread
+from radiomics_core.evaluation.performance import OVERALL, WITHIN, Metrics, Spread
 from radiomics_core.evaluation.splits import bootstrap_rows, random_stream
 from radiomics_core.models.design import Design
 from radiomics_core.models.lasso import Lasso
 from radiomics_core.pipeline import resampling
 from radiomics_core.pipeline.builder import Builder, CandidateSets, ModelStage
 from radiomics_core.pipeline.cost import fitting_seconds
+from radiomics_core.pipeline.held_out import counted_warnings, selection_frequency
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.predictors import equivalent_sets, resolve_predictors
 from radiomics_core.pipeline.published import published_builder, select_once
 from radiomics_core.pipeline.recipe import Recipe
 from radiomics_core.pipeline.terms import Term, terms_of
 from radiomics_core.running.progress import Progress
-from radiomics_core.solvers.thresholds import assess
+from radiomics_core.targets.target import Target
+
+
+class Bootstrap(NamedTuple):
+    """How the model that was fitted on one sample did."""
+
+    on_sample: Metrics
+    on_everyone: Metrics
+    out_of_bag: Metrics
 
 
 class SparseModel(Record):
@@ -40,30 +49,29 @@ class SparseModel(Record):
     chosen_index: int
     non_zero: Array  # per lambda
     path: dict[str, Array]  # per SD, of the columns that ever enter
-    apparent: Array  # within-scanner AUC and overall AUC
-    # Per bootstrap, and in each the two AUCs: on its sample, on all patients, and out of bag.
-    bootstraps: Array = np.empty((0, 3, 2))
+    apparent: Metrics
+    bootstraps: list[Bootstrap] = []
     selection_frequency: dict[str, float] = {}
     warnings: list[str] = []
-    published_auc: float | None = None
+    as_published: float | None = None
 
-    def out_of_bag(self, metric: int = AUC) -> Spread:
-        return Spread.of(self.bootstraps.reshape(-1, 3, 2)[:, 2, metric])
+    def out_of_bag(self, metric: str = WITHIN) -> Spread:
+        return Spread.of(np.array([sample.out_of_bag[metric] for sample in self.bootstraps]))
 
-    def corrected(self, metric: int = AUC) -> float:
-        return _corrected(self.apparent, self.bootstraps.reshape(-1, 3, 2), metric)
+    def corrected(self) -> float:
+        return _corrected(self.apparent, self.bootstraps, WITHIN)
 
-    def summary(self) -> dict[str, Any]:
+    def summary(self, key: str) -> dict[str, Any]:
         return {
             "predictors": self.predictors,
             "intercept": self.intercept,
             "coefficients": {term.column: term.coefficient for term in self.terms},
             "lambda": float(self.lambdas[self.chosen_index]),
-            "apparent_auc": float(self.apparent[AUC]),
-            "corrected_auc": self.corrected(),
-            "held_out_auc": self.out_of_bag().mean,
-            "overall_auc": self.out_of_bag(OVERALL_AUC).mean,
-            "as_published_auc": self.published_auc,
+            f"apparent_{key}": self.apparent[WITHIN],
+            f"corrected_{key}": self.corrected(),
+            f"held_out_{key}": self.out_of_bag().mean,
+            f"overall_{key}": self.out_of_bag(OVERALL).mean,
+            f"as_published_{key}": self.as_published,
             "selection_frequency": self.selection_frequency,
             "warnings": self.warnings,
         }
@@ -74,12 +82,12 @@ class LassoResult(Result):
     models: list[SparseModel]  # the one asked for, then the clinical-only one
 
     def summary(self) -> dict[str, Any]:
-        clinical = self.models[1].summary() if len(self.models) > 1 else None
-        return super().summary() | self.models[0].summary() | {"clinical_only": clinical}
+        asked, *clinical = (model.summary(self.kind.concordance_key) for model in self.models)
+        return super().summary() | asked | {"clinical_only": next(iter(clinical), None)}
 
 
 class _Refit(NamedTuple):
-    aucs: Floats
+    scored: Bootstrap
     variables: list[str]
     warnings: list[str]
 
@@ -103,9 +111,9 @@ def run(cohort: Cohort, settings: LassoSettings, progress: Progress) -> LassoRes
     result = _with_bootstraps(result, refits)
     if settings.as_published and samples:
         refit = partial(_published_refit, published_builder(settings, study.patients), recipes[0])
-        aucs = np.array(list(progress.map(refit, samples, "Bootstrapping as published", share)))
+        scored = list(progress.map(refit, samples, "Bootstrapping as published", share))
         first = result.models[0]
-        first = first.model_copy(update={"published_auc": _corrected(first.apparent, aucs, OVERALL_AUC)})
+        first = first.model_copy(update={"as_published": _corrected(first.apparent, scored, OVERALL)})
         result = result.model_copy(update={"models": [first, *result.models[1:]]})
     return result
 
@@ -126,9 +134,9 @@ def _recipes(cohort: Cohort, settings: LassoSettings) -> list[Recipe]:
 
 
 def _on_everyone(builder: Builder, recipe: Recipe) -> SparseModel:
-    design, events = builder.training.candidates(recipe.predictors), builder.training.events
-    lasso = Lasso(recipe.seed, settings=recipe.of_model(recipe.model))
-    lasso.fit(design, events)
+    stage = builder.fit(recipe)
+    design, lasso = stage.training, stage.model
+    assert isinstance(lasso, Lasso)
     columns = list(compress((column for v in design.variables for column in v.columns), lasso.candidates_))
     per_sd = lasso.candidate_path * design.values.std(0)[lasso.candidates_]
     return SparseModel(
@@ -141,48 +149,49 @@ def _on_everyone(builder: Builder, recipe: Recipe) -> SparseModel:
         chosen_index=lasso.chosen_index_,
         non_zero=(per_sd != 0).sum(1),
         path={columns[index]: per_sd[:, index] for index in np.flatnonzero(per_sd.any(0))},
-        apparent=_aucs(lasso.decision_function(design.values), events, design.scanner),
+        apparent=builder.target.concordances(lasso.decision_function(design.values), design.scanner),
         warnings=lasso.warnings(),
     )
 
 
-def _aucs(scores: Floats, events: Bools, scanner: Ints) -> Floats:
-    return assess(scores, events, scanner, 0.0)[[AUC, OVERALL_AUC]]
+def _sample(recipe: Recipe, target: Target, index: int) -> Ints:
+    return bootstrap_rows(target.strata, random_stream(recipe.seed, "bootstrap", index))
 
 
-def _sample(recipe: Recipe, events: Bools, index: int) -> Ints:
-    return bootstrap_rows(events, random_stream(recipe.seed, "bootstrap", index))
-
-
-def _scored(stage: ModelStage, everyone: Design, events: Bools, rows: Ints) -> Floats:
-    scores, out_of_bag = stage.scores(everyone), np.bincount(rows, minlength=len(events)) == 0
-    parts = rows, np.arange(len(events)), out_of_bag
-    return np.array([_aucs(scores[part], events[part], everyone.scanner[part]) for part in parts])
+def _scored(stage: ModelStage, everyone: Design, target: Target, rows: Ints) -> Bootstrap:
+    scores, out_of_bag = stage.scores(everyone), np.bincount(rows, minlength=len(target)) == 0
+    parts = rows, np.arange(len(target)), out_of_bag
+    return Bootstrap(
+        *(target.take(part).concordances(scores[part], everyone.scanner[part]) for part in parts)
+    )
 
 
 def _bootstrap(patients: Patients, recipes: Sequence[Recipe], index: int) -> list[_Refit]:
-    rows = _sample(recipes[0], patients.events, index)
+    rows = _sample(recipes[0], patients.target, index)
     builder = Builder(recipes[0], patients.take(rows))
     everyone = CandidateSets(builder.preparer, patients)
     pooled = [resampling.POOLED_STATISTICS] if builder.preparer.scanners_without_statistics(patients) else []
     stages = [(builder.fit(recipe), everyone.candidates(recipe.predictors)) for recipe in recipes]
     return [
         _Refit(
-            _scored(stage, design, patients.events, rows), stage.variables_used(), stage.warnings() + pooled
+            _scored(stage, design, patients.target, rows), stage.variables_used(), stage.warnings() + pooled
         )
         for stage, design in stages
     ]
 
 
-def _published_refit(builder: Builder, recipe: Recipe, index: int) -> Floats:
+def _published_refit(builder: Builder, recipe: Recipe, index: int) -> Bootstrap:
     _, selector, design = select_once(builder, recipe)
-    events = builder.training.events
-    rows = _sample(recipe, events, index)
-    return _scored(ModelStage.fit(recipe, selector, design.take(rows), events[rows]), design, events, rows)
+    target = builder.target
+    rows = _sample(recipe, target, index)
+    return _scored(
+        ModelStage.fit(recipe, selector, design.take(rows), target.take(rows)), design, target, rows
+    )
 
 
-def _corrected(apparent: Floats, bootstraps: Floats, metric: int) -> float:
-    return float(apparent[metric] - Spread.of(bootstraps[:, 0, metric] - bootstraps[:, 1, metric]).mean)
+def _corrected(apparent: Metrics, bootstraps: Sequence[Bootstrap], metric: str) -> float:
+    optimism = [sample.on_sample[metric] - sample.on_everyone[metric] for sample in bootstraps]
+    return apparent[metric] - Spread.of(np.array(optimism)).mean
 
 
 def _with_bootstraps(result: LassoResult, refits: list[list[_Refit]]) -> LassoResult:
@@ -191,10 +200,9 @@ def _with_bootstraps(result: LassoResult, refits: list[list[_Refit]]) -> LassoRe
     models = [
         model.model_copy(
             update={
-                "bootstraps": np.array([refit.aucs for refit in own]),
-                "selection_frequency": resampling.selection_frequency([refit.variables for refit in own]),
-                "warnings": model.warnings
-                + resampling.counted_warnings([refit.warnings for refit in own], "samples"),
+                "bootstraps": [refit.scored for refit in own],
+                "selection_frequency": selection_frequency([refit.variables for refit in own]),
+                "warnings": model.warnings + counted_warnings([refit.warnings for refit in own], "samples"),
             }
         )
         for model, own in zip(result.models, zip(*refits, strict=True), strict=True)

@@ -4,7 +4,9 @@ from typing import Any, Self
 
 from radiomics_core.base.records import Record
 from radiomics_core.base.settings import Settings
-from radiomics_core.cohort.cohort import Cohort
+from radiomics_core.cohort.cohort import Cohort, Outcome
+from radiomics_core.targets import OUTCOME_KINDS
+from radiomics_core.targets.target import Target
 
 
 class Population(Record):
@@ -14,6 +16,7 @@ class Population(Record):
     features: int
     events: int | None
     outcome: str | None
+    outcome_kind: str = Outcome.kind
     scanners: dict[str, int]
     exclusions: list[tuple[str, int]]
     synthetic: bool
@@ -26,6 +29,7 @@ class Population(Record):
             features=len(cohort.roles.radiomic),
             events=int((outcome.events(cohort.table) == 1).sum()) if outcome else None,
             outcome=str(outcome) if outcome else None,
+            outcome_kind=(outcome or Outcome).kind,
             scanners=cohort.scanners.value_counts().sort_index().to_dict() if cohort.roles.scanner else {},
             exclusions=[(exclusion.reason, len(exclusion.ids)) for exclusion in cohort.exclusions],
             synthetic=cohort.synthetic,
@@ -38,6 +42,15 @@ class Result(Record):
     settings: Settings
     population: Population
     notes: list[str] = []
+
+    @property
+    def kind(self) -> type[Target]:
+        return OUTCOME_KINDS[self.population.outcome_kind]
+
+    @property
+    def measure(self) -> str:
+        """What its concordance is called."""
+        return self.kind.concordance_label
 
     def summary(self) -> dict[str, Any]:
         """The headline figures, as `--json` prints them."""

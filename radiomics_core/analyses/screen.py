@@ -1,8 +1,8 @@
 """Which features pass the univariable screen, on all patients? Nothing is scored here."""
 
-from functools import lru_cache
 from typing import Any
 
+from radiomics_core.analyses.kept import kept_with_cohort
 from radiomics_core.analyses.result import Result
 from radiomics_core.analyses.settings import ScreenSettings
 from radiomics_core.analyses.study import Study
@@ -40,7 +40,7 @@ class ScreenResult(Result):
 
 def run(cohort: Cohort, settings: ScreenSettings, progress: Progress) -> ScreenResult:
     study, design = _prepared(cohort, settings.part(PreparationSettings))
-    ranking = screen_features(design, study.patients.events, settings, settings.seed)
+    ranking = screen_features(design, study.patients.target, settings, settings.seed)
     names = [design.variables[index].name for index in ranking.variables]
     kept = set(ranking.kept[: settings.max_screened].tolist())
     features = [
@@ -62,7 +62,7 @@ def run(cohort: Cohort, settings: ScreenSettings, progress: Progress) -> ScreenR
     )
 
 
-@lru_cache(maxsize=2)
+@kept_with_cohort
 def _prepared(cohort: Cohort, preparation: PreparationSettings) -> tuple[Study, Design]:
     study = Study.of(cohort, preparation)
     return study, study.features()

@@ -11,16 +11,16 @@ import numpy as np
 from radiomics_core.analyses.result import Result
 from radiomics_core.analyses.settings import SelectSettings
 from radiomics_core.analyses.study import Study
-from radiomics_core.base.arrays import Bools
 from radiomics_core.base.errors import InputError
 from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.evaluation.performance import OVERALL_AUC, SENSITIVITY, SPECIFICITY, Performance
+from radiomics_core.evaluation.performance import OVERALL, Performance
 from radiomics_core.evaluation.splits import random_stream, shuffle_within
 from radiomics_core.models import MODELS
 from radiomics_core.models.design import Design
 from radiomics_core.pipeline import resampling
-from radiomics_core.pipeline.builder import Builder, ModelStage, new_selector
+from radiomics_core.pipeline.builder import Builder, ModelStage, check_serves, new_selector
 from radiomics_core.pipeline.cost import fitting_seconds
+from radiomics_core.pipeline.held_out import HeldOut
 from radiomics_core.pipeline.predictors import resolve_predictors
 from radiomics_core.pipeline.published import published_builder
 from radiomics_core.pipeline.recipe import Recipe
@@ -31,6 +31,7 @@ from radiomics_core.selection import SELECTORS
 from radiomics_core.selection.search import Fitness
 from radiomics_core.selection.selector import Selector, Trace
 from radiomics_core.selection.settings import Searching
+from radiomics_core.targets.target import Target
 
 QUICK_BAND_SECONDS = 120
 
@@ -42,7 +43,7 @@ class SelectResult(Result):
     selected: list[str] = []
     trace: Trace | None = None
     search_auc: float | None = None
-    terms: list[Term] = []  # of a model that gives log-odds
+    terms: list[Term] = []  # of a calibrated linear model
     held_out: Performance | None = None
     fold_share: dict[str, float] = {}
     chance_traces: list[list[float]] = []
@@ -51,28 +52,32 @@ class SelectResult(Result):
 
     def summary(self) -> dict[str, Any]:
         estimate = self.held_out.held_out() if self.held_out else None
+        key = self.kind.concordance_key
         return super().summary() | {
             "method": self.settings.selector,
             "model": self.settings.model,
             "selected": self.selected,
             "tuning": self.trace.tuning if self.trace else {},
-            "search_auc": self.search_auc,
+            f"search_{key}": self.search_auc,
             "evaluations": self.trace.evaluations if self.trace else 0,
-            "held_out_auc": estimate and estimate.value,
+            f"held_out_{key}": estimate and estimate.value,
             "held_out_interval": estimate and [estimate.low, estimate.high],
-            "overall_auc": self.held_out and self.held_out.held_out(OVERALL_AUC).value,
-            "sensitivity": self.held_out and self.held_out.held_out(SENSITIVITY).value,
-            "specificity": self.held_out and self.held_out.held_out(SPECIFICITY).value,
+            f"overall_{key}": self.held_out and self.held_out.held_out(OVERALL).value,
+            **{
+                rate: self.held_out and self.held_out.held_out(rate).value
+                for rate in self.kind.headline_rates
+            },
             "selection_frequency": self.fold_share,
-            "chance_search_aucs": [trace[-1] for trace in self.chance_traces],
-            "as_published_auc": self.published_auc,
+            f"chance_search_{key}s": [trace[-1] for trace in self.chance_traces],
+            f"as_published_{key}": self.published_auc,
         }
 
 
 def run(cohort: Cohort, settings: SelectSettings, progress: Progress) -> SelectResult:
     study, recipe = _study_and_recipe(cohort, settings)
-    events = study.patients.events
+    target = study.patients.target
     design = Builder(recipe, study.patients).training.candidates(recipe.predictors)
+    check_serves(recipe, target)
     if not design.variables:
         raise InputError(f"No candidate variable varies enough to select from. {' '.join(study.notes)}")
     folds = (
@@ -92,36 +97,30 @@ def run(cohort: Cohort, settings: SelectSettings, progress: Progress) -> SelectR
 
     # The search is one unit of work; so is each fold and shuffle. Whether the band runs is known only after it.
     before_band = 1 + len(folds) + settings.as_published
-    search_share = 1 / (before_band + wants_band * settings.shuffles)
+    search_share = 1 / (before_band + (settings.shuffles if wants_band else 0))
     selector, moments = new_selector(recipe), [perf_counter()]
-    for _ in selector.steps(design, events, Portion(progress, search_share)):
+    for _ in selector.steps(design, target, Portion(progress, search_share)):
         update(**_search_so_far(selector, design))
         moments.append(perf_counter())
-    update(**_final_fit(recipe, selector, design, events, result))
+    update(**_final_fit(recipe, selector, design, target, result))
     band_seconds = median(np.diff(moments)) * len(moments) * settings.shuffles
     runs_band = wants_band and (settings.chance_band == "always" or band_seconds <= QUICK_BAND_SECONDS)
-    unit = (1 - search_share) / max(1, before_band - 1 + runs_band * settings.shuffles)
+    unit = (1 - search_share) / max(1, before_band - 1 + (settings.shuffles if runs_band else 0))
 
     if folds:
-        refit = partial(resampling.run_split, study.patients, [recipe])
-        trials = [
-            only
-            for (only,) in progress.map(refit, folds, "Repeating it without each fold", unit * len(folds))
-        ]
-        held_out = resampling.performance_of(trials, folds)
-        warnings = resampling.counted_warnings([trial.warnings for trial in trials], "folds")
+        held_out = HeldOut.of(study.patients, recipe, folds, progress, unit * len(folds))
         update(
-            held_out=held_out,
-            fold_share=resampling.selection_frequency([trial.variables for trial in trials]),
-            notes=result.notes + warnings + resampling.unscored_note(held_out, "folds"),
+            held_out=held_out.performance,
+            fold_share=held_out.selection_frequency,
+            notes=result.notes + held_out.notes,
         )
     if settings.as_published:
         everyone = published_builder(recipe, study.patients).training.candidates(recipe.predictors)
         published = new_selector(recipe)
-        list(published.steps(everyone, events, Portion(progress, unit)))
-        update(published_auc=_own_auc(recipe, published, everyone, events))
+        list(published.steps(everyone, target, Portion(progress, unit)))
+        update(published_auc=_own_auc(recipe, published, everyone, target))
     if runs_band:
-        shuffled, shuffles = partial(_shuffled_trace, recipe, design, events), range(settings.shuffles)
+        shuffled, shuffles = partial(_shuffled_trace, recipe, design, target), range(settings.shuffles)
         for trace in progress.map(shuffled, shuffles, "Searching on shuffled outcomes", unit * len(shuffles)):
             update(chance_traces=[*result.chance_traces, trace])
     return result.model_copy(update={"finished": True, "band_skipped": wants_band and not runs_band})
@@ -154,31 +153,31 @@ def _search_so_far(selector: Selector, design: Design) -> dict[str, Any]:
 
 
 def _final_fit(
-    recipe: Recipe, selector: Selector, design: Design, events: Bools, so_far: SelectResult
+    recipe: Recipe, selector: Selector, design: Design, target: Target, so_far: SelectResult
 ) -> dict[str, Any]:
     selector = selector.for_model(MODELS[recipe.model])
-    stage = ModelStage.fit(recipe, selector, design, events)
+    stage = ModelStage.fit(recipe, selector, design, target)
     return {
         "selected": stage.variables_used(),
-        "search_auc": _own_auc(recipe, selector, design, events),
-        "terms": terms_of(stage.model, stage.training, recipe) if stage.model.gives_log_odds else [],
+        "search_auc": _own_auc(recipe, selector, design, target),
+        "terms": terms_of(stage.model, stage.training, recipe) if stage.model.is_calibrated else [],
         "notes": so_far.notes + stage.warnings(),
     }
 
 
-def _own_auc(recipe: Recipe, selector: Selector, design: Design, events: Bools) -> float:
+def _own_auc(recipe: Recipe, selector: Selector, design: Design, target: Target) -> float:
     """Cross-validated on the very patients that chose the variables, so optimistic."""
     if trace := selector.trace(design):
         return trace.best[-1]
     chosen = selector.for_model(MODELS[recipe.model]).transform(design)
     if not chosen.variables:
         return 0.5
-    fitness = Fitness(chosen, events, selector.model, recipe.group(Searching).search_folds)
+    fitness = Fitness(chosen, target, selector.model, recipe.group(Searching).search_folds)
     return float(fitness(np.ones((1, len(chosen.variables)), bool), np.empty((1, 0)))[0])
 
 
-def _shuffled_trace(recipe: Recipe, design: Design, events: Bools, index: int) -> list[float]:
+def _shuffled_trace(recipe: Recipe, design: Design, target: Target, index: int) -> list[float]:
     """The preparation never reads the outcome, so only the search is repeated."""
-    shuffled = events[shuffle_within(design.scanner, random_stream(recipe.seed, "chance band", index))]
+    shuffled = target.take(shuffle_within(design.scanner, random_stream(recipe.seed, "chance band", index)))
     trace = new_selector(recipe).fit(design, shuffled).trace(design)
     return trace.best if trace else []

@@ -8,10 +8,11 @@ from radiomics_core.analyses.settings import SelectorsSettings
 from radiomics_core.analyses.study import Study
 from radiomics_core.base.records import Record
 from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.evaluation.performance import SENSITIVITY, SPECIFICITY, Performance
+from radiomics_core.evaluation.performance import Performance
 from radiomics_core.pipeline import resampling
 from radiomics_core.pipeline.builder import Builder
 from radiomics_core.pipeline.cost import fitting_seconds
+from radiomics_core.pipeline.held_out import HeldOut
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.predictors import resolve_predictors
 from radiomics_core.pipeline.recipe import Recipe
@@ -55,9 +56,8 @@ class SelectorsResult(Result):
                     "model": entrant.model,
                     "method": entrant.selector,
                     "selected": entrant.selected,
-                    "held_out_auc": held_out().value,
-                    "sensitivity": held_out(SENSITIVITY).value,
-                    "specificity": held_out(SPECIFICITY).value,
+                    f"held_out_{self.kind.concordance_key}": held_out().value,
+                    **{rate: held_out(rate).value for rate in self.kind.headline_rates},
                 }
             )
         return super().summary() | tables
@@ -70,13 +70,11 @@ def run(cohort: Cohort, settings: SelectorsSettings, progress: Progress) -> Sele
     done = progress.map(partial(_fit, study.patients), tasks, "Selecting, and again without each fold")
     result = SelectorsResult(population=study.population, notes=study.notes, settings=settings, entrants=[])
     for table, model, selector in ENTRANTS:
-        selected, trials = next(done), [next(done) for _ in folds]
-        performance = resampling.performance_of(trials, folds)
+        selected, held_out = next(done), HeldOut([next(done) for _ in folds], folds)
         entrant = Entrant(
-            table=table, model=model, selector=selector, selected=selected, performance=performance
+            table=table, model=model, selector=selector, selected=selected, performance=held_out.performance
         )
-        warnings = resampling.counted_warnings([trial.warnings for trial in trials], "folds")
-        notes = list(dict.fromkeys(result.notes + warnings + resampling.unscored_note(performance, "folds")))
+        notes = list(dict.fromkeys(result.notes + held_out.notes))
         result = result.model_copy(update={"entrants": [*result.entrants, entrant], "notes": notes})
         progress.show(result.model_copy)
     return result

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from radiomics_core.analyses.result import Population, Result
 from radiomics_core.analyses.settings import ValidateSettings
@@ -22,9 +21,10 @@ from radiomics_core.pipeline.frozen.formula import Formula
 from radiomics_core.pipeline.frozen.matching import as_text, find_columns, match
 from radiomics_core.pipeline.frozen.model import Development, RiskModel
 from radiomics_core.pipeline.frozen.overlap import Fingerprints
+from radiomics_core.pipeline.patients import target_of
 from radiomics_core.running.progress import Progress
 from radiomics_core.targets.binary.appraisal import Appraisal
-from radiomics_core.targets.binary.discrimination import auc_difference, auc_with_interval, roc
+from radiomics_core.targets.target import Target
 
 FEWEST_OF_EACH_OUTCOME = 2
 MOST_SUBGROUPS = 12
@@ -96,22 +96,22 @@ def run(cohort: Cohort, settings: ValidateSettings, progress: Progress) -> Valid
     # If nobody else is left, the figures are shown for what they are: no validation.
     if not (settings.keep_overlap or seen_before.all()):
         scored = scored.exclude(seen_before, "Also in the development cohort")
-    events = outcome.events(scored.table) == 1
-    if min(events.sum(), (~events).sum()) < FEWEST_OF_EACH_OUTCOME:
+    target = target_of(scored)
+    if not target.is_enough(FEWEST_OF_EACH_OUTCOME):
+        events = target.events
         reasons = "".join(f" {len(left.ids)} left out: {left.reason}." for left in scored.exclusions)
         raise InputError(
             f"Too few patients to validate on: {events.sum()} with the event ({outcome}) and {(~events).sum()} "
             f"without.{reasons} {' '.join(unknown_levels)}"
         )
-    notes = [
-        f"{same_id} patients have a development patient's number but other values, and count as other patients."
-    ] * bool(same_id)
+    renumbered = "patients have a development patient's number but other values, and count as other patients."
+    notes = [f"{same_id} {renumbered}"] if same_id else []
     subgroups = _subgroup_column(scored, settings)
-    validated, log_odds = zip(
-        *(_validate(m, scored, events, subgroups, settings, notes) for m in models), strict=True
+    validated, scores = zip(
+        *(_validate(m, scored, target, subgroups, settings, notes) for m in models), strict=True
     )
     pairs = list(combinations(range(len(models)), 2))
-    gains = [auc_difference(log_odds[first], log_odds[second], events) for first, second in pairs]
+    gains = [target.concordance_gain(scores[first], scores[second]) for first, second in pairs]
     p_values = holm([gain.p_value for gain in gains])
     development = _development_patients(cohort, models, settings)
     return ValidateResult(
@@ -165,19 +165,19 @@ def _overlap(cohort: Cohort, models: list[RiskModel], settings: ValidateSettings
 def _validate(
     model: RiskModel,
     cohort: Cohort,
-    events: Bools,
+    target: Target,
     subgroups: str | None,
     settings: ValidateSettings,
     notes: list[str],
 ) -> tuple[Validated, Floats]:
     matched = match(model, cohort, settings)
-    log_odds = model.log_odds(matched.values, matched.scanners)
+    scores = model.linear_predictors(matched.values, matched.scanners)
     notes += [f"For {rows.sum()} of {len(rows)} patients, {text}." for text, rows in matched.remarks.items()]
     if model.outcome and model.outcome != cohort.roles.outcome:
         notes.append(
             f"{model.name} predicts that {model.outcome}; here the event is that {cohort.roles.outcome}."
         )
-    registered, to_update, update_from = None, model, log_odds
+    registered, to_update, update_from = None, model, scores
     if matched.new_scanner.any():
         new = ", ".join(sorted(set(matched.scanners[matched.new_scanner])))
         notes.append(f"New to {model.name}, and harmonised with its pooled development statistics: {new}.")
@@ -186,8 +186,8 @@ def _validate(
         except InputError as reason:
             notes.append(str(reason))
         else:
-            update_from = to_update.log_odds(matched.values, matched.scanners)
-            registered = Appraisal.of(update_from, events, model.cutoff)
+            update_from = to_update.linear_predictors(matched.values, matched.scanners)
+            registered = target.appraise(update_from, model.cutoff)
     features = [item.name for item in model.inputs if item.is_feature]
     learned_from = Fingerprints.of(cohort.ids, matched.values, features, cohort.digest[:16])
     validated = Validated(
@@ -197,24 +197,27 @@ def _validate(
         formula=model.scorer if isinstance(model.scorer, Formula) else None,
         calibration=model.calibration,
         new_scanners=bool(matched.new_scanner.any()),
-        frozen=Appraisal.of(log_odds, events, model.cutoff),
+        frozen=target.appraise(scores, model.cutoff),
         registered=registered,
-        subgroups=_subgroups(as_text(cohort.table[subgroups]).fillna(UNKNOWN), log_odds, events)
+        subgroups=_subgroups(as_text(cohort.table[subgroups]).fillna(UNKNOWN), scores, target)
         if subgroups
         else [],
-        recalibrated_brier=_recalibrated_brier(update_from, events, settings.seed),
-        updated=updating.recalibrated(to_update, *updating.recalibration(update_from, events), learned_from),
+        recalibrated_brier=_recalibrated_brier(update_from, target, settings.seed),
+        updated=updating.recalibrated(to_update, *updating.recalibration(update_from, target), learned_from),
     )
-    return validated, log_odds
+    return validated, scores
 
 
-def _recalibrated_brier(log_odds: Floats, events: Bools, seed: int) -> float:
-    rows, rng = np.arange(len(events)), random_stream(seed, "recalibration folds")
-    folds, risks = stratified_folds(events, rows * 0, rows, RECALIBRATION_FOLDS, rng), np.empty(len(events))
+def _recalibrated_brier(scores: Floats, target: Target, seed: int) -> float:
+    rows, rng = np.arange(len(target)), random_stream(seed, "recalibration folds")
+    folds, risks = (
+        stratified_folds(target.strata, rows * 0, rows, RECALIBRATION_FOLDS, rng),
+        np.empty(len(target)),
+    )
     for fold in np.unique(folds):
-        intercept, slope = updating.recalibration(log_odds[folds != fold], events[folds != fold])
-        risks[folds == fold] = expit(intercept + slope * log_odds[folds == fold])
-    return float(np.mean((risks - events) ** 2))
+        intercept, slope = updating.recalibration(scores[folds != fold], target.take(folds != fold))
+        risks[folds == fold] = target.risks(intercept + slope * scores[folds == fold])
+    return target.brier(risks)
 
 
 def _subgroup_column(cohort: Cohort, settings: ValidateSettings) -> str | None:
@@ -226,18 +229,18 @@ def _subgroup_column(cohort: Cohort, settings: ValidateSettings) -> str | None:
     return column
 
 
-def _subgroups(levels: pd.Series, log_odds: Floats, events: Bools) -> list[Subgroup]:
+def _subgroups(levels: pd.Series, scores: Floats, target: Target) -> list[Subgroup]:
     members = {level: (levels == level).to_numpy() for level in sorted(set(levels))}
     return [
         Subgroup(
             name=level,
             patients=int(rows.sum()),
-            events=int(events[rows].sum()),
-            auc=auc_with_interval(log_odds[rows], events[rows]),
-            roc=roc(log_odds[rows], events[rows]),
+            events=int(own.events.sum()),
+            auc=own.concordance_estimate(scores[rows]),
+            roc=own.roc(scores[rows], np.zeros(len(own), np.int64)),
         )
         for level, rows in members.items()
-        if min(events[rows].sum(), (~events[rows]).sum()) >= FEWEST_OF_EACH_OUTCOME
+        if (own := target.take(rows)).is_enough(FEWEST_OF_EACH_OUTCOME)
     ]
 
 

@@ -35,10 +35,18 @@ def auc_distributions(result: CompareResult) -> go.Figure:
                 {
                     "type": "box",
                     "x": np.repeat([PREDICTORS[row.predictors] for row in own], result.splits_done),
-                    "y": np.concatenate([row.performance.validation[:, row.headline_metric] for row in own]),
+                    "y": np.concatenate([row.performance.validation[row.headline_metric] for row in own]),
                     "name": MODELS.labels[model],
                     "marker": {"color": model_colour(model), "size": 3},
                     "line": {"width": 1.5},
                 }
             )
-    return figure(traces, "", "Held-out AUC", 380, boxmode="group", showlegend=True, shapes=[guide("y", 0.5)])
+    return figure(
+        traces,
+        "",
+        f"Held-out {result.measure}",
+        380,
+        boxmode="group",
+        showlegend=True,
+        shapes=[guide("y", 0.5)],
+    )

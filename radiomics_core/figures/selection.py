@@ -42,9 +42,17 @@ def trace(result: SelectResult, search: Trace) -> go.Figure:
     traces.append(line(steps, search.mean, "Mean", PALETTE[4], "dot", mode=mode))
     traces.append(line(steps, search.best, "Best (optimistic)", BLUE, mode=mode))
     if result.held_out:
-        traces.append(line([0, last], [result.held_out.held_out().value] * 2, "Held-out AUC", ORANGE, "dash"))
+        traces.append(
+            line(
+                [0, last],
+                [result.held_out.held_out().value] * 2,
+                f"Held-out {result.measure}",
+                ORANGE,
+                "dash",
+            )
+        )
     x_axis = {"range": [-0.01 * last, 1.01 * last]} | ({"dtick": 1} if last < 12 else {})
-    return figure(traces, search.step_name, "AUC", 380, xaxis=x_axis)
+    return figure(traces, search.step_name, result.measure, 380, xaxis=x_axis)
 
 
 def frequencies(shares: Mapping[str, Mapping[str, float]], axis_title: str) -> go.Figure:
@@ -91,4 +99,9 @@ def median_aucs(result: ScreenResult) -> go.Figure:
         }
         for (name, colour), ranks in groups.items()
     ]
-    return figure(traces, "Features, best first", "Median AUC", shapes=[guide("y", result.settings.min_auc)])
+    return figure(
+        traces,
+        "Features, best first",
+        f"Median {result.measure}",
+        shapes=[guide("y", result.settings.min_auc)],
+    )

@@ -9,6 +9,7 @@ import numpy as np
 
 from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.evaluation.splits import stratified_folds
+from radiomics_core.targets.target import Target
 
 
 @dataclass(frozen=True)
@@ -64,5 +65,5 @@ class Design:
         values = self.values.compress(chosen[self.variable_of_column], axis=1)
         return type(self)(values, variables, self.scanner, self.patient)
 
-    def folds(self, events: Bools, count: int, rng: np.random.Generator) -> Ints:
-        return stratified_folds(events, self.scanner, self.patient, count, rng)
+    def folds(self, target: Target, count: int, rng: np.random.Generator) -> Ints:
+        return stratified_folds(target.strata, self.scanner, self.patient, count, rng)

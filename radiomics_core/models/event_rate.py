@@ -4,17 +4,19 @@ from typing import Self
 
 import numpy as np
 
-from radiomics_core.base.arrays import Bools, Floats
+from radiomics_core.base.arrays import Floats
 from radiomics_core.models.design import Design
 from radiomics_core.models.model import Model
+from radiomics_core.targets.target import Target
 
 
-class EventRate(Model):
+class EventRate(Model[Target]):
+    serves = (Target,)
     description = "the event rate"
-    gives_log_odds = True
+    is_calibrated = True
 
-    def fit(self, design: Design, events: Bools) -> Self:
-        self.log_odds_ = float(np.log(max(events.sum(), 0.5) / max((~events).sum(), 0.5)))
+    def fit(self, design: Design, target: Target) -> Self:
+        self.log_odds_ = target.average_score()
         return self
 
     def decision_function(self, values: Floats) -> Floats:
@@ -23,5 +25,5 @@ class EventRate(Model):
     def linear_terms(self) -> tuple[float, Floats]:
         return self.log_odds_, np.empty(0)
 
-    def unseen_scores(self, design: Design, events: Bools) -> Floats:
+    def unseen_scores(self, design: Design, target: Target) -> Floats:
         return self.decision_function(design.values)

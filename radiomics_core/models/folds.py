@@ -8,9 +8,10 @@ import numpy as np
 from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.models.design import Design
 from radiomics_core.running.progress import checkpoint
-from radiomics_core.solvers.auc import mean_fold_aucs
 from radiomics_core.solvers.dense import Reals
 from radiomics_core.solvers.scaling import padded, standardise
+from radiomics_core.targets.binary.target import Binary
+from radiomics_core.targets.target import Target
 
 # Subsets go to a kernel in batches of about this many table cells, so that Cancel is soon heard.
 BATCH_CELLS = 500_000
@@ -28,11 +29,10 @@ class FoldScorer:
     """A `SubsetScorer`, from a function that gives every patient's held-out score for each subset."""
 
     def __init__(
-        self, held_out_scores: Callable[[Bools, Floats], Floats], design: Design, events: Bools, folds: Ints
+        self, held_out_scores: Callable[[Bools, Floats], Floats], design: Design, target: Target, folds: Ints
     ) -> None:
         self.held_out_scores = held_out_scores
-        rows = np.argsort(folds, kind="stable")
-        self.layout = rows, np.bincount(folds).cumsum(), events[rows], design.scanner[rows]
+        self.concordances = target.fold_concordances(folds, design.scanner)
         patients, columns = design.values.shape
         self.batch = max(1, BATCH_CELLS // (patients * (columns + patients // 25)))
 
@@ -42,14 +42,14 @@ class FoldScorer:
         for start in range(0, len(columns), self.batch):
             checkpoint()
             batch = slice(start, start + self.batch)
-            fitness[batch] = mean_fold_aucs(self.held_out_scores(columns[batch], tuning[batch]), *self.layout)
+            fitness[batch] = self.concordances(self.held_out_scores(columns[batch], tuning[batch]))
         return fitness
 
 
 def kernel_scorer(
-    subset_scores: Callable[..., Floats], design: Design, events: Bools, folds: Ints, dtype: type = float
+    subset_scores: Callable[..., Floats], design: Design, target: Binary, folds: Ints, dtype: type = float
 ) -> FoldScorer:
     """For a kernel of (x, y, training sets, columns, tuning). The columns are standardised once."""
     x: Reals = standardise(design.values).x.astype(dtype)
-    scores = partial(subset_scores, x, padded(events), training_sets(events, folds))
-    return FoldScorer(scores, design, events, folds)
+    scores = partial(subset_scores, x, padded(target.events), training_sets(target.events, folds))
+    return FoldScorer(scores, design, target, folds)

@@ -11,27 +11,29 @@ from radiomics_core.models.design import Design
 from radiomics_core.models.linear import LinearModel
 from radiomics_core.models.settings import Penalising
 from radiomics_core.solvers.lasso import cross_validated_path
+from radiomics_core.targets.binary.target import Binary
 
 FOLDS = 10
 _BLOCK = 2000  # columns correlated at a time, so that memory stays modest on the widest tables
 
 
-class Lasso(LinearModel):
+class Lasso(LinearModel[Binary]):
     """The curve ends well past its minimum: the rest is never chosen, and would take most of the time."""
 
+    serves = (Binary,)
     description = (
         "logistic regression with a LASSO penalty chosen by 10-fold cross-validated binomial deviance, "
         "after dropping one of each pair of highly correlated radiomic features"
     )
     selects_variables = True
-    gives_log_odds = True
+    is_calibrated = True
     settings: Penalising = Penalising()
 
-    def fit(self, design: Design, events: Bools) -> Self:
+    def fit(self, design: Design, target: Binary) -> Self:
         self.candidates_ = uncorrelated_columns(design, self.settings.lasso_correlation)
-        folds = design.folds(events, FOLDS, random_stream(self.seed, "lasso folds"))
+        folds = design.folds(target, FOLDS, random_stream(self.seed, "lasso folds"))
         values = np.compress(self.candidates_, design.values, axis=1)
-        path = cross_validated_path(values, events, folds, whole_path=False)
+        path = cross_validated_path(values, target.events, folds, whole_path=False)
         self.lambdas_, self.deviance_, self.deviance_se_ = path.lambdas, path.deviance, path.deviance_se
         self.best_index_, self.one_se_index_ = path.best_index, path.one_se_index
         self.chosen_index_ = self.one_se_index_ if self.settings.one_se else self.best_index_

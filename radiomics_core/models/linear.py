@@ -1,11 +1,11 @@
 """What the models with a linear score share."""
 
 from radiomics_core.base.arrays import Floats
-from radiomics_core.models.model import Model
+from radiomics_core.models.model import Kind, Model
 from radiomics_core.solvers.scaling import row_sums
 
 
-class LinearModel(Model):
+class LinearModel(Model[Kind]):
     """`fit` sets the intercept and the coefficients, in the columns' own units."""
 
     intercept_: float

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from copy import deepcopy
 from functools import partial
-from typing import ClassVar, Self
+from typing import ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
@@ -15,27 +15,33 @@ from radiomics_core.evaluation.splits import random_stream
 from radiomics_core.models.design import Design
 from radiomics_core.models.folds import FoldScorer
 from radiomics_core.running.progress import checkpoint
+from radiomics_core.targets.target import Target
 
 # (columns used, one row per subset; tuning values, one row per subset) -> fitness of each subset
 SubsetScorer = Callable[[Bools, Floats], Floats]
 
+Kind = TypeVar("Kind", bound=Target)
+
 INNER_FOLDS = 5
 
 
-class Model(Step, ABC):
-    """`fit` is given both outcomes and at least one column, which may be constant. A higher score means the event.
+class Model(Step, ABC, Generic[Kind]):
+    """`fit` is given enough to learn from and at least one column, which may be constant.
 
     `tuning` holds a value for each range in `tuning_ranges`, or none for the defaults. `searched` says that
     the variables come from a search, and asks for the same model that `subset_scorer` scored.
     """
 
+    serves: ClassVar[tuple[type[Target], ...]]  # the kinds of outcome that it can learn
     tuning_ranges: ClassVar[dict[str, tuple[float, float]]] = {}
     # The model picks its own variables, so by default no selector runs before it.
     selects_variables: ClassVar[bool] = False
     # The fitted state holds rows of training patients.
     holds_patient_values: ClassVar[bool] = False
-    # Scores are log-odds that need no calibration.
-    gives_log_odds: ClassVar[bool] = False
+    # Scores are linear predictors, such as log-odds, that need no calibration.
+    is_calibrated: ClassVar[bool] = False
+    # It is the outcome's own regression: its fitted scores set its cut-off, and its coefficients have Wald tests.
+    is_plain_regression: ClassVar[bool] = False
     # After the screen, the model takes only this many of the best radiomic features.
     max_screened: ClassVar[int | None] = None
     # "As published", the AUC comes from the sign of the score.
@@ -56,7 +62,7 @@ class Model(Step, ABC):
         self.searched = searched
 
     @abstractmethod
-    def fit(self, design: Design, events: Bools) -> Self: ...
+    def fit(self, design: Design, target: Kind) -> Self: ...
 
     @abstractmethod
     def decision_function(self, values: Floats) -> Floats: ...
@@ -73,39 +79,39 @@ class Model(Step, ABC):
         """What the user should know about this fit, such as separation or no convergence."""
         return []
 
-    def unseen_scores(self, design: Design, events: Bools) -> Floats:
+    def unseen_scores(self, design: Design, target: Kind) -> Floats:
         """After `fit`: a score for each training patient from fits that did not see that patient."""
-        return self._cross_validated(design, events, self._inner_folds(design, events), self.tuning)
+        return self._cross_validated(design, target, self._inner_folds(design, target), self.tuning)
 
-    def subset_scorer(self, design: Design, events: Bools, folds: Ints) -> SubsetScorer:
-        """The fitness of a search: the mean within-scanner AUC over the folds that have one, else 0.5.
+    def subset_scorer(self, design: Design, target: Kind, folds: Ints) -> SubsetScorer:
+        """The fitness of a search: the mean within-scanner concordance over the folds that have one, else 0.5.
 
         This general form suits any model; one with a compiled kernel overrides it.
         """
-        return FoldScorer(partial(self._refitted_scores, design, events, folds), design, events, folds)
+        return FoldScorer(partial(self._refitted_scores, design, target, folds), design, target, folds)
 
-    def _inner_folds(self, design: Design, events: Bools) -> Ints:
-        return design.folds(events, INNER_FOLDS, random_stream(self.seed, "inner folds"))
+    def _inner_folds(self, design: Design, target: Kind) -> Ints:
+        return design.folds(target, INNER_FOLDS, random_stream(self.seed, "inner folds"))
 
     def _refitted_scores(
-        self, design: Design, events: Bools, folds: Ints, columns: Bools, tuning: Floats
+        self, design: Design, target: Kind, folds: Ints, columns: Bools, tuning: Floats
     ) -> Floats:
-        scores = np.zeros((len(columns), len(events)))
+        scores = np.zeros((len(columns), len(target)))
         for row in np.flatnonzero(columns.any(axis=1)):
             subset = design.select(np.bincount(design.variable_of_column, columns[row]) > 0)
-            scores[row] = self._cross_validated(subset, events, folds, tuple(tuning[row]))
+            scores[row] = self._cross_validated(subset, target, folds, tuple(tuning[row]))
         return scores
 
     def _cross_validated(
-        self, design: Design, events: Bools, folds: Ints, tuning: tuple[float, ...]
+        self, design: Design, target: Kind, folds: Ints, tuning: tuple[float, ...]
     ) -> Floats:
-        scores = np.zeros(len(events))
+        scores = np.zeros(len(target))
         for fold in np.unique(folds):
             checkpoint()
             training = folds != fold
-            if 0 < events[training].sum() < training.sum():
+            if (known := target.take(training)).is_enough():
                 model = deepcopy(self)
                 model.tuning = tuning
-                model.fit(design.take(training), events[training])
+                model.fit(design.take(training), known)
                 scores[~training] = model.decision_function(design.values[~training])
         return scores

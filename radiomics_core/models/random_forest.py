@@ -5,34 +5,36 @@ from typing import Self
 
 import numpy as np
 
-from radiomics_core.base.arrays import Bools, Floats, Ints
+from radiomics_core.base.arrays import Floats, Ints
 from radiomics_core.base.errors import InputError
 from radiomics_core.evaluation.splits import random_stream
 from radiomics_core.models.design import Design
 from radiomics_core.models.model import Model
 from radiomics_core.solvers import forest
+from radiomics_core.targets.binary.target import Binary
 
 TREES = 100
 DEPTH = 3
 
 
-class RandomForest(Model):
+class RandomForest(Model[Binary]):
+    serves = (Binary,)
     description = (
         f"a random forest of {TREES} trees of depth {DEPTH}, each grown on a class-balanced bootstrap sample "
         "and trying the square root of the number of columns at each split"
     )
 
-    def fit(self, design: Design, events: Bools) -> Self:
+    def fit(self, design: Design, target: Binary) -> Self:
         x = np.ascontiguousarray(design.values.T)
         bags, seed = self._draw(design)
-        trees = forest.grow(x, x.argsort(axis=1), events, bags, DEPTH, isqrt(len(x)), seed)
+        trees = forest.grow(x, x.argsort(axis=1), target.events, bags, DEPTH, isqrt(len(x)), seed)
         self.columns_, self.thresholds_, self.leaves_ = trees
         return self
 
     def decision_function(self, values: Floats) -> Floats:
         return self._votes(values).mean(axis=1)
 
-    def unseen_scores(self, design: Design, events: Bools) -> Floats:
+    def unseen_scores(self, design: Design, target: Binary) -> Floats:
         """Each patient's mean vote among the trees that did not draw that patient."""
         unseen = self._draw(design)[0].T == 0
         return (self._votes(design.values) * unseen).sum(axis=1) / np.maximum(unseen.sum(axis=1), 1)

@@ -11,6 +11,7 @@ from radiomics_core.models.model import Model, SubsetScorer
 from radiomics_core.solvers import rbf_svm
 from radiomics_core.solvers.dense import Singles
 from radiomics_core.solvers.scaling import padded, row_sums, standardise
+from radiomics_core.targets.binary.target import Binary
 
 # log2 of C = 1 and of gamma * columns = 1.
 DEFAULT_TUNING = (0.0, 0.0)
@@ -18,7 +19,8 @@ DEFAULT_TUNING = (0.0, 0.0)
 BLOCK = 64
 
 
-class RbfSvm(Model):
+class RbfSvm(Model[Binary]):
+    serves = (Binary,)
     description = (
         "a support vector machine with a radial basis function kernel on standardised columns "
         "(C = 1 and gamma = 1 / number of columns, unless a search tuned them)"
@@ -26,14 +28,14 @@ class RbfSvm(Model):
     tuning_ranges = {"log2 C": (-3.0, 6.0), "log2 (gamma × columns)": (-6.0, 2.0)}
     holds_patient_values = True
 
-    def fit(self, design: Design, events: Bools) -> Self:
+    def fit(self, design: Design, target: Binary) -> Self:
         x, self.mean_, self.factor_, training = standardise(design.values)
         log2_cost, log2_width = self.tuning or DEFAULT_TUNING
         self.gamma_ = float(2.0**log2_width / len(x))
         similarity = np.empty((len(training), len(training)), np.float32)
         rbf_svm.fill_similarities(x.astype(np.float32), self.gamma_, similarity)
         weights, self.intercept_, self.converged_ = rbf_svm.smo(
-            similarity, padded(events), training, 2.0**log2_cost
+            similarity, padded(target.events), training, 2.0**log2_cost
         )
         self.support_, self.weights_ = np.ascontiguousarray(x.T[weights != 0]), weights[weights != 0]
         return self
@@ -55,8 +57,8 @@ class RbfSvm(Model):
             [] if self.converged_ else ["The RBF SVM stopped before it converged, so its scores are rough."]
         )
 
-    def subset_scorer(self, design: Design, events: Bools, folds: Ints) -> SubsetScorer:
-        return kernel_scorer(_subset_scores, design, events, folds, np.float32)
+    def subset_scorer(self, design: Design, target: Binary, folds: Ints) -> SubsetScorer:
+        return kernel_scorer(_subset_scores, design, target, folds, np.float32)
 
 
 def _subset_scores(x: Singles, y: Floats, trainings: Floats, columns: Bools, tuning: Floats) -> Floats:

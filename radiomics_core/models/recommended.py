@@ -20,6 +20,7 @@ from radiomics_core.models.model import Model
 from radiomics_core.solvers import extra_trees
 from radiomics_core.solvers.lasso import fit_at_penalty
 from radiomics_core.solvers.scaling import row_sums
+from radiomics_core.targets.binary.target import Binary
 
 # Shares of the penalty that would keep out every column of pure noise.
 LINEAR_PENALTY, TREE_PENALTY = 0.2, 0.1
@@ -27,7 +28,8 @@ TREES = 300
 KNOTS = 64
 
 
-class Recommended(Model):
+class Recommended(Model[Binary]):
+    serves = (Binary,)
     description = (
         "the mean of two predicted probabilities: from a LASSO logistic regression on normal scores, and from "
         f"{TREES} extremely randomised trees on the variables kept by a milder LASSO, with both penalties "
@@ -35,20 +37,24 @@ class Recommended(Model):
     )
     selects_variables = True
 
-    def fit(self, design: Design, events: Bools) -> Self:
+    def fit(self, design: Design, target: Binary) -> Self:
         values, (rows, columns) = design.values, design.values.shape
-        noise_penalty = events.std() * np.sqrt(2 * np.log(2 * columns) / rows)
+        noise_penalty = target.events.std() * np.sqrt(2 * np.log(2 * columns) / rows)
 
         knots = _knots(values)
         self.intercept_, slopes = fit_at_penalty(
-            _normal_scores(values, knots), events, LINEAR_PENALTY * noise_penalty
+            _normal_scores(values, knots), target.events, LINEAR_PENALTY * noise_penalty
         )
         self.linear_columns_ = slopes != 0
         self.slopes_, self.knots_ = slopes[self.linear_columns_], knots[:, self.linear_columns_]
 
-        self.tree_columns_ = fit_at_penalty(values, events, TREE_PENALTY * noise_penalty)[1] != 0
+        self.tree_columns_ = fit_at_penalty(values, target.events, TREE_PENALTY * noise_penalty)[1] != 0
         self.is_root_, self.child_offsets_, self.split_columns_, self.numbers_ = extra_trees.grow(
-            values[:, self.tree_columns_], events, TREES, isqrt(rows), random_stream(self.seed, "extra trees")
+            values[:, self.tree_columns_],
+            target.events,
+            TREES,
+            isqrt(rows),
+            random_stream(self.seed, "extra trees"),
         )
         return self
 

@@ -1,8 +1,11 @@
 """The one place where a Recipe meets training patients, and so the one place where a leak could occur."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from radiomics_core.base.arrays import Bools, Floats
+from radiomics_core.base.arrays import Floats
+from radiomics_core.base.errors import InputError
+from radiomics_core.base.registry import Registry
 from radiomics_core.models import MODELS
 from radiomics_core.models.design import Design
 from radiomics_core.models.event_rate import EventRate
@@ -14,6 +17,20 @@ from radiomics_core.pipeline.recipe import PreparationSettings, Recipe
 from radiomics_core.running.progress import checkpoint
 from radiomics_core.selection import SELECTORS
 from radiomics_core.selection.selector import Selector
+from radiomics_core.targets.target import Target
+
+
+def check_serves(recipe: Recipe, target: Target) -> None:
+    methods: list[tuple[Registry[Any], str]] = [
+        (MODELS, recipe.model),
+        (SELECTORS, recipe.selector_for(recipe.model)),
+    ]
+    for registry, name in methods:
+        if not isinstance(target, registry[name].serves):
+            able = [other for other in registry.labels if isinstance(target, registry[other].serves)]
+            raise InputError(
+                f"{registry.labels[name]} does not suit this kind of outcome. Choose from: {', '.join(able)}."
+            )
 
 
 def new_model(recipe: Recipe, tuning: tuple[float, ...] = (), searched: bool = False) -> Model:
@@ -38,11 +55,11 @@ class ModelStage:
     training: Design
 
     @classmethod
-    def fit(cls, recipe: Recipe, selector: Selector, candidates: Design, events: Bools) -> "ModelStage":
+    def fit(cls, recipe: Recipe, selector: Selector, candidates: Design, target: Target) -> "ModelStage":
         checkpoint()
         training = selector.transform(candidates)
-        learnable = bool(training.variables) and 0 < events.sum() < len(events)
-        return cls(selector, model_after(selector, recipe, learnable).fit(training, events), training)
+        learnable = bool(training.variables) and target.is_enough()
+        return cls(selector, model_after(selector, recipe, learnable).fit(training, target), training)
 
     def scores(self, candidates: Design) -> Floats:
         return self.model.decision_function(self.selector.transform(candidates).values)
@@ -66,7 +83,6 @@ class CandidateSets:
 
     def __init__(self, preparer: Preparer, patients: Patients) -> None:
         self.design = preparer.transform(patients)
-        self.events = patients.events
         self._scanners = patients.scanners
         self._sets: dict[str, Design] = {}
 
@@ -85,18 +101,20 @@ class Builder:
     def __init__(self, preparation: PreparationSettings, training: Patients) -> None:
         self.preparer = Preparer(preparation).fit(training)
         self.training = CandidateSets(self.preparer, training)
+        self.target = training.target
         self._selectors: dict[tuple[str, type[Selector]], Selector] = {}
 
     def select(self, recipe: Recipe) -> Selector:
         design = self.training.candidates(recipe.predictors)
+        check_serves(recipe, self.target)
         selector = new_selector(recipe, bool(design.variables))
         if selector.searches:
-            return selector.fit(design, self.training.events)
+            return selector.fit(design, self.target)
         key = recipe.predictors, type(selector)
         if key not in self._selectors:
-            self._selectors[key] = selector.fit(design, self.training.events)
+            self._selectors[key] = selector.fit(design, self.target)
         return self._selectors[key].for_model(MODELS[recipe.model])
 
     def fit(self, recipe: Recipe) -> ModelStage:
         design = self.training.candidates(recipe.predictors)
-        return ModelStage.fit(recipe, self.select(recipe), design, self.training.events)
+        return ModelStage.fit(recipe, self.select(recipe), design, self.target)

@@ -18,15 +18,15 @@ def fitting_seconds(training: Patients, recipes: Sequence[Recipe], with_cutoff: 
         design = builder.training.candidates(recipe.predictors)
         selector = new_selector(recipe, bool(design.variables))
         if isinstance(selector, Search):
-            evaluations, typical = selector.expected_work(design, training.events)
+            evaluations, typical = selector.expected_work(design, training.target)
             used = typical.sum(0) > 0
             if used.any():
-                fitness = selector.fitness(design.select(used), training.events)
+                fitness = selector.fitness(design.select(used), training.target)
                 before = thread_time()
                 fitness(typical[:, used], np.empty((len(typical), 0)))
                 searching += (thread_time() - before) / len(typical) * evaluations
         else:
             stage = builder.fit(recipe)
             if with_cutoff:
-                stage.model.unseen_scores(stage.training, training.events)
+                stage.model.unseen_scores(stage.training, training.target)
     return thread_time() - start + searching

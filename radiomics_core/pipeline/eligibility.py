@@ -8,7 +8,7 @@ from radiomics_core.base.errors import InputError
 from radiomics_core.base.phrases import listed
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.harmonise import HARMONISERS
-from radiomics_core.pipeline.patients import Patients
+from radiomics_core.pipeline.patients import Patients, target_of
 from radiomics_core.pipeline.recipe import Harmonising
 
 POOLED = "small scanners, pooled"
@@ -60,14 +60,14 @@ def for_modelling(cohort: Cohort, settings: Harmonising) -> Cohort:
     if not len(cohort):
         raise InputError(f"No development patient has a value for {outcome.column}.")
     cohort = with_large_scanners(cohort, settings)
-    events = outcome.events(cohort.table) == 1
-    if min(events.sum(), (~events).sum()) < FEWEST_OF_EACH_OUTCOME:
+    target = target_of(cohort)
+    if not target.is_enough(FEWEST_OF_EACH_OUTCOME):
+        events = target.events
         raise InputError(
             f"Too few patients: {events.sum()} have the event ({outcome}) and {(~events).sum()} do not. "
             f"At least {FEWEST_OF_EACH_OUTCOME} of each are needed."
         )
-    scanners = cohort.scanners.to_numpy(str)
-    if not np.isin(scanners[events], scanners[~events]).any():
+    if np.isnan(target.concordance(np.zeros(len(target)), cohort.scanners.factorize()[0])):
         raise InputError(
             f"No scanner has patients both with and without the event, so {outcome.column} cannot be told apart "
             f"from {cohort.roles.scanner}. Check the scanner column."

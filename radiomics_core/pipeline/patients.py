@@ -8,6 +8,8 @@ import pandas as pd
 
 from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.cohort.cohort import Cohort
+from radiomics_core.targets import OUTCOME_KINDS
+from radiomics_core.targets.target import Target
 
 
 class Column(NamedTuple):
@@ -35,12 +37,13 @@ class Patients:
     scanner: Ints
     scanners: tuple[str, ...]
     batches: tuple[str, ...]  # for each scanner, the name that it is harmonised under
-    events: Bools
+    outcome: Target | None  # None where only features are needed
     patient: Ints  # copies of one patient in a bootstrap sample share a number
 
     @classmethod
     def of(cls, cohort: Cohort) -> Self:
-        table, roles = cohort.table.iloc[id_order(cohort)], cohort.roles
+        order = id_order(cohort)
+        table, roles = cohort.table.iloc[order], cohort.roles
         features = sorted(roles.radiomic)
         clinical = sorted({*roles.clinical, *filter(None, [roles.volume])})
         scanner, scanners = pd.factorize(cohort.scanners.loc[table.index], sort=True)
@@ -52,12 +55,17 @@ class Patients:
             scanner=scanner.astype(np.int64),
             scanners=tuple(scanners),
             batches=tuple(scanners),
-            events=roles.outcome.events(table) == 1 if roles.outcome else np.zeros(len(table), bool),
+            outcome=target_of(cohort).take(order) if roles.outcome else None,
             patient=np.arange(len(table)),
         )
 
     def __len__(self) -> int:
         return len(self.patient)
+
+    @property
+    def target(self) -> Target:
+        assert self.outcome is not None
+        return self.outcome
 
     def take(self, rows: Bools | Ints) -> Self:
         return replace(
@@ -67,9 +75,16 @@ class Patients:
                 name: Column(column.values[rows], column.levels) for name, column in self.clinical.items()
             },
             scanner=self.scanner[rows],
-            events=self.events[rows],
+            outcome=None if self.outcome is None else self.outcome.take(rows),
             patient=self.patient[rows],
         )
+
+
+def target_of(cohort: Cohort) -> Target:
+    """In the order of the cohort's table."""
+    outcome = cohort.roles.outcome
+    assert outcome is not None
+    return OUTCOME_KINDS[outcome.kind].of(outcome, cohort.table)
 
 
 def id_order(cohort: Cohort) -> Ints:

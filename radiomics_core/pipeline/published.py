@@ -9,14 +9,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from radiomics_core.base.arrays import Bools
 from radiomics_core.models.design import Design
 from radiomics_core.pipeline.builder import Builder, ModelStage
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.recipe import PreparationSettings, Recipe
 from radiomics_core.pipeline.resampling import Split, Trial, assess_stage
 from radiomics_core.selection.selector import Selector
-from radiomics_core.solvers.thresholds import best_cutoff
+from radiomics_core.targets.target import Target
 
 Selected = tuple[Recipe, Selector, Design]
 
@@ -32,11 +31,11 @@ def select_once(builder: Builder, recipe: Recipe) -> Selected:
     return recipe, builder.select(recipe), builder.training.candidates(recipe.predictors)
 
 
-def run_published_split(selections: Sequence[Selected], events: Bools, split: Split) -> list[Trial]:
+def run_published_split(selections: Sequence[Selected], target: Target, split: Split) -> list[Trial]:
     trials = []
-    training_events, held_out_events = events[split.training], events[split.validation]
+    known, unknown = target.take(split.training), target.take(split.validation)
     for recipe, selector, design in selections:
-        stage = ModelStage.fit(recipe, selector, design.take(split.training), training_events)
+        stage = ModelStage.fit(recipe, selector, design.take(split.training), known)
         held_out = design.take(split.validation)
         scores = stage.scores(held_out)
         if stage.model.published_auc_from_labels:
@@ -44,10 +43,8 @@ def run_published_split(selections: Sequence[Selected], events: Bools, split: Sp
         else:
             fitted = stage.model.decision_function(stage.training.values)
             cutoffs = (
-                best_cutoff(fitted, training_events, recipe.min_sensitivity),
-                best_cutoff(scores, held_out_events, recipe.min_sensitivity),
+                known.cutoff(fitted, recipe.min_sensitivity),
+                unknown.cutoff(scores, recipe.min_sensitivity),
             )
-        trials.append(
-            assess_stage(stage, training_events, scores, held_out_events, held_out.scanner, cutoffs)
-        )
+        trials.append(assess_stage(stage, known, scores, unknown, held_out.scanner, cutoffs))
     return trials

@@ -1,6 +1,5 @@
-"""Fit on one part of the patients, score the rest, and collect what happened."""
+"""Fit on one part of the patients, and score the rest."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,12 +7,12 @@ import numpy as np
 
 from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.base.errors import InputError
-from radiomics_core.evaluation.performance import AUC, ROC_GRID, Performance
+from radiomics_core.evaluation.performance import Metrics
 from radiomics_core.evaluation.splits import random_stream, stratified_folds, stratified_splits
 from radiomics_core.pipeline.builder import Builder, CandidateSets, ModelStage
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.recipe import Recipe
-from radiomics_core.solvers.thresholds import assess, best_cutoff, grouped_roc
+from radiomics_core.targets.target import Target
 
 NO_FEATURE = "No radiomic feature was selected, so the model used what else it had, or the event rate."
 NO_VARIABLE = "No variable was selected, so the model gave everyone the same risk."
@@ -35,8 +34,8 @@ class Split(NamedTuple):
 class Trial(NamedTuple):
     """One recipe on one split."""
 
-    training: Floats
-    validation: Floats
+    training: Metrics
+    validation: Metrics
     roc: Floats
     scores: Floats
     variables: list[str]
@@ -45,7 +44,9 @@ class Trial(NamedTuple):
 
 def repeated_splits(patients: Patients, count: int, training_share: float, seed: int) -> list[Split]:
     rng = random_stream(seed, "validation splits")
-    masks = stratified_splits(patients.events, patients.scanner, patients.patient, count, training_share, rng)
+    masks = stratified_splits(
+        patients.target.strata, patients.scanner, patients.patient, count, training_share, rng
+    )
     return [Split.of(mask) for mask in masks]
 
 
@@ -53,7 +54,7 @@ def k_folds(patients: Patients, count: int, seed: int) -> list[Split]:
     if count > len(patients):
         raise InputError(f"{count} folds need at least as many patients, and there are {len(patients)}.")
     rng = random_stream(seed, "validation folds")
-    folds = stratified_folds(patients.events, patients.scanner, patients.patient, count, rng)
+    folds = stratified_folds(patients.target.strata, patients.scanner, patients.patient, count, rng)
     return [Split.of(folds != fold) for fold in range(count)]
 
 
@@ -71,12 +72,10 @@ def run_split(patients: Patients, recipes: Sequence[Recipe], split: Split) -> li
     shared_warnings = [POOLED_STATISTICS] if preparer.scanners_without_statistics(left_out) else []
     trials = []
     for recipe in recipes:
-        stage, events = builder.fit(recipe), builder.training.events
-        cutoff = best_cutoff(
-            stage.model.unseen_scores(stage.training, events), events, recipe.min_sensitivity
-        )
+        stage, known = builder.fit(recipe), builder.target
+        cutoff = known.cutoff(stage.model.unseen_scores(stage.training, known), recipe.min_sensitivity)
         scores = stage.scores(held_out.candidates(recipe.predictors))
-        trial = assess_stage(stage, events, scores, left_out.events, left_out.scanner, (cutoff, cutoff))
+        trial = assess_stage(stage, known, scores, left_out.target, left_out.scanner, (cutoff, cutoff))
         trial.warnings.extend(shared_warnings + _selection_warnings(recipe, stage, trial.variables))
         trials.append(trial)
     return trials
@@ -84,56 +83,21 @@ def run_split(patients: Patients, recipes: Sequence[Recipe], split: Split) -> li
 
 def assess_stage(
     stage: ModelStage,
-    training_events: Bools,
+    known: Target,
     scores: Floats,
-    events: Bools,
+    held_out: Target,
     groups: Ints,
     cutoffs: tuple[float, float],
 ) -> Trial:
     fitted = stage.model.decision_function(stage.training.values)
     return Trial(
-        assess(fitted, training_events, stage.training.scanner, cutoffs[0]),
-        assess(scores, events, groups, cutoffs[1]),
-        grouped_roc(scores, events, groups, ROC_GRID),
+        known.assess(fitted, stage.training.scanner, cutoffs[0]),
+        held_out.assess(scores, groups, cutoffs[1]),
+        held_out.roc(scores, groups),
         scores,
         stage.variables_used(),
         stage.warnings(),
     )
-
-
-def performance_of(trials: Sequence[Trial], splits: Sequence[Split]) -> Performance:
-    validation = np.array([trial.validation for trial in trials])
-    scored = ~np.isnan(validation[:, AUC])
-    if not scored.any():
-        raise InputError(
-            "No held-out set has a patient with the event and one without on the same scanner, so there is no "
-            "AUC. Use fewer folds, or merge scanners."
-        )
-    return Performance(
-        training=np.array([trial.training for trial in trials]),
-        validation=validation,
-        roc=np.array([trial.roc for trial in trials])[scored].mean(0),
-        validation_ratio=sum(len(s.validation) for s in splits) / sum(len(s.training) for s in splits),
-    )
-
-
-def selection_frequency(chosen: Sequence[Sequence[str]]) -> dict[str, float]:
-    counts = Counter(name for names in chosen for name in names)
-    return {name: count / len(chosen) for name, count in counts.most_common()}
-
-
-def counted_warnings(per_split: Sequence[Sequence[str]], unit: str) -> list[str]:
-    counts = Counter(warning for warnings in per_split for warning in dict.fromkeys(warnings))
-    return [f"In {count} of {len(per_split)} {unit}: {warning}" for warning, count in counts.items()]
-
-
-def unscored_note(performance: Performance, unit: str) -> list[str]:
-    missing = int(np.isnan(performance.validation[:, AUC]).sum())
-    note = (
-        f"{missing} of {len(performance.validation)} {unit} held out no patients with and without the event on one "
-        "scanner, so they have no AUC."
-    )
-    return [note] if missing else []
 
 
 def _selection_warnings(recipe: Recipe, stage: ModelStage, used: list[str]) -> list[str]:

@@ -10,21 +10,19 @@ from radiomics_core.models.design import Design
 from radiomics_core.running.progress import checkpoint
 from radiomics_core.selection.selector import Selector
 from radiomics_core.selection.settings import Eliminating
-from radiomics_core.targets.binary.regression import fit_logistic
+from radiomics_core.targets.target import Target
 
 EVENTS_PER_COLUMN = 5
 
 
-def p_values(design: Design, events: Bools, among: list[int]) -> Floats:
+def p_values(design: Design, target: Target, among: list[int]) -> Floats:
     """For each of the variables `among`: the test of the model with them all against the one without it."""
     checkpoint()
     columns = np.flatnonzero(np.isin(design.variable_of_column, among))
-    full = fit_logistic(design.values[:, columns], events)
+    full = target.regress(design.values[:, columns])
     tests = []
     for variable in among:
-        reduced = fit_logistic(
-            design.values[:, columns[design.variable_of_column[columns] != variable]], events
-        )
+        reduced = target.regress(design.values[:, columns[design.variable_of_column[columns] != variable]])
         freedom = full.rank - reduced.rank
         tests.append(
             special.chdtrc(freedom, max(reduced.deviance - full.deviance, 0)) if freedom > 0 else 1.0
@@ -39,21 +37,21 @@ class Backward(Selector):
     )
     settings: Eliminating
 
-    def choose(self, design: Design, events: Bools) -> Bools:
-        alone = _univariable(design, events)
+    def choose(self, design: Design, target: Target) -> Bools:
+        alone = _univariable(design, target)
         self.split_at_: dict[str, float] = {}
         if self.settings.median_splits:
-            alone = self._try_median_splits(design, events, alone)
+            alone = self._try_median_splits(design, target, alone)
             design = self._split(design)
         entrants = [
             int(index) for index in np.argsort(alone, kind="stable") if alone[index] < self.settings.p_enter
         ]
         columns = np.cumsum([len(design.variables[index].columns) for index in entrants])
-        supported = max(1, int((columns <= min(events.sum(), (~events).sum()) / EVENTS_PER_COLUMN).sum()))
+        supported = max(1, int((columns <= target.information / EVENTS_PER_COLUMN).sum()))
         self.was_limited_ = len(entrants) > supported
         # Worst first, so that of two identical columns the later name goes.
         kept = entrants[:supported][::-1]
-        while kept and (tests := p_values(design, events, kept)).max() >= self.settings.p_stay:
+        while kept and (tests := p_values(design, target, kept)).max() >= self.settings.p_stay:
             kept.pop(tests.argmax())
         return np.isin(np.arange(len(design.variables)), kept)
 
@@ -67,7 +65,7 @@ class Backward(Selector):
         )
         return [limited] if self.was_limited_ else []
 
-    def _try_median_splits(self, design: Design, events: Bools, alone: Floats) -> Floats:
+    def _try_median_splits(self, design: Design, target: Target, alone: Floats) -> Floats:
         first_column = np.searchsorted(design.variable_of_column, np.arange(len(design.variables)))
         medians = np.median(design.values[:, first_column], axis=0)
         self.split_at_ = {
@@ -75,7 +73,7 @@ class Backward(Selector):
             for variable, median in zip(design.variables, medians, strict=True)
             if not variable.levels and not variable.has_indicator
         }
-        split = _univariable(self._split(design), events)
+        split = _univariable(self._split(design), target)
         better = {
             variable.name for variable, wins in zip(design.variables, split < alone, strict=True) if wins
         }
@@ -96,5 +94,5 @@ class Backward(Selector):
         return replace(design, values=values, variables=tuple(variables))
 
 
-def _univariable(design: Design, events: Bools) -> Floats:
-    return np.array([p_values(design, events, [index])[0] for index in range(len(design.variables))])
+def _univariable(design: Design, target: Target) -> Floats:
+    return np.array([p_values(design, target, [index])[0] for index in range(len(design.variables))])

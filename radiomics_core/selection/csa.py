@@ -14,6 +14,7 @@ from radiomics_core.selection.screen import radiomic_mask, rank_features
 from radiomics_core.selection.search import EMPTY_SET, Search
 from radiomics_core.selection.selector import Trace
 from radiomics_core.selection.settings import Cloning
+from radiomics_core.targets.target import Target
 
 
 def clone_counts(population: int, cloned_share: float, factor: float) -> Ints:
@@ -22,13 +23,13 @@ def clone_counts(population: int, cloned_share: float, factor: float) -> Ints:
     return np.floor(factor * population / ranks + 0.5).astype(np.int64)
 
 
-def candidates_of(design: Design, events: Bools, settings: Cloning) -> Bools:
+def candidates_of(design: Design, target: Target, settings: Cloning) -> Bools:
     """Among many features a search keeps about half, true or not, so the radiomic ones are cut down first."""
     candidates = ~radiomic_mask(design)
     if (~candidates).sum() <= settings.max_candidates:
         return np.ones_like(candidates)
-    everyone = np.ones((1, len(events)), bool)
-    ranking = rank_features(design, events, everyone, 0.0, settings.max_correlation, settings.max_candidates)
+    everyone = np.ones((1, len(target)), bool)
+    ranking = rank_features(design, target, everyone, 0.0, settings.max_correlation, settings.max_candidates)
     candidates[ranking.kept] = True
     return candidates
 
@@ -53,11 +54,11 @@ class ClonalSelection(Search):
         population = max(min(10, settings.population), int(settings.population * min(1, generations / 1.25)))
         return {"generations": max(1, int(generations)), "population": population}
 
-    def steps(self, design: Design, events: Bools, progress: Progress | None = None) -> Iterator[None]:
+    def steps(self, design: Design, target: Target, progress: Progress | None = None) -> Iterator[None]:
         settings = self.settings
         rng = random_stream(self.seed, "clonal selection")
-        self.candidates_ = candidates_of(design, events, settings)
-        fitness = self.fitness(design.select(self.candidates_), events, progress)
+        self.candidates_ = candidates_of(design, target, settings)
+        fitness = self.fitness(design.select(self.candidates_), target, progress)
         low, high = np.reshape(list(self.model.tuning_ranges.values()) if settings.tune else [], (-1, 2)).T
         counts = clone_counts(settings.population, settings.cloned_share, settings.clone_factor)
         parents = np.repeat(np.arange(len(counts)), counts)
@@ -84,8 +85,8 @@ class ClonalSelection(Search):
             checkpoint(generation / settings.generations)
             yield
 
-    def expected_work(self, design: Design, events: Bools) -> tuple[int, Bools]:
-        settings, candidates = self.settings, candidates_of(design, events, self.settings)
+    def expected_work(self, design: Design, target: Target) -> tuple[int, Bools]:
+        settings, candidates = self.settings, candidates_of(design, target, self.settings)
         clones = int(clone_counts(settings.population, settings.cloned_share, settings.clone_factor).sum())
         typical = candidates & (random_stream(0, "timing").random((4, len(candidates))) < 0.5)
         return settings.population + settings.generations * clones, typical

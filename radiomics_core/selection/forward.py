@@ -9,6 +9,7 @@ from radiomics_core.evaluation.splits import random_stream
 from radiomics_core.models.design import Design
 from radiomics_core.running.progress import Progress
 from radiomics_core.selection.search import Search
+from radiomics_core.targets.target import Target
 
 
 class Forward(Search):
@@ -19,8 +20,8 @@ class Forward(Search):
     default_splits = 20
     step_name = "Variables added"
 
-    def steps(self, design: Design, events: Bools, progress: Progress | None = None) -> Iterator[None]:
-        fitness = self.fitness(design, events, progress)
+    def steps(self, design: Design, target: Target, progress: Progress | None = None) -> Iterator[None]:
+        fitness = self.fitness(design, target, progress)
         self.chosen_ = np.zeros(len(design.variables), bool)
         self.best_aucs_, self.mean_aucs_, self.evaluations_ = [0.5], [0.5], 0
         while not self.chosen_.all():
@@ -38,7 +39,7 @@ class Forward(Search):
             yield
         yield
 
-    def expected_work(self, design: Design, events: Bools) -> tuple[int, Bools]:
+    def expected_work(self, design: Design, target: Target) -> tuple[int, Bools]:
         variables = len(design.variables)
         steps = min(variables, 12)
         return steps * variables, random_stream(0, "timing").random((4, variables)) < steps / 2 / variables

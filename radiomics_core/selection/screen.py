@@ -11,7 +11,8 @@ from radiomics_core.models.design import Design
 from radiomics_core.models.model import Model
 from radiomics_core.selection.selector import Selector
 from radiomics_core.selection.settings import Screening
-from radiomics_core.solvers.screening import prune_correlated, subset_aucs
+from radiomics_core.solvers.screening import prune_correlated
+from radiomics_core.targets.target import Target
 
 
 class Ranking(NamedTuple):
@@ -32,13 +33,12 @@ def radiomic_mask(design: Design) -> Bools:
 
 
 def rank_features(
-    design: Design, events: Bools, subsets: Bools, min_auc: float, max_correlation: float, most: int = -1
+    design: Design, target: Target, subsets: Bools, min_auc: float, max_correlation: float, most: int = -1
 ) -> Ranking:
     """By median AUC over `subsets` of the patients. Designs list features by name, which settles ties."""
     radiomic = radiomic_mask(design)
     features = np.ascontiguousarray(design.values.T[radiomic[design.variable_of_column]])
-    member = np.ascontiguousarray(subsets.T, np.int32)
-    ordered = np.sort(subset_aucs(features, np.argsort(features, axis=1), events, member), axis=1)
+    ordered = np.sort(target.univariable_scores(features, subsets), axis=1)
     aucs = (ordered[:, (len(subsets) - 1) // 2] + ordered[:, len(subsets) // 2]) / 2
     order = np.argsort(-aucs, kind="stable")
     passed = order[aucs[order] > min_auc]
@@ -49,10 +49,12 @@ def rank_features(
     return Ranking(np.flatnonzero(radiomic)[order], aucs[order], displaced_by, correlation)
 
 
-def screen_features(design: Design, events: Bools, settings: Screening, seed: int) -> Ranking:
+def screen_features(design: Design, target: Target, settings: Screening, seed: int) -> Ranking:
     rng = random_stream(seed, "screen")
-    subsets = stratified_splits(events, design.scanner, design.patient, settings.screen_splits, 2 / 3, rng)
-    return rank_features(design, events, subsets, settings.min_auc, settings.max_correlation)
+    subsets = stratified_splits(
+        target.strata, design.scanner, design.patient, settings.screen_splits, 2 / 3, rng
+    )
+    return rank_features(design, target, subsets, settings.min_auc, settings.max_correlation)
 
 
 class Screen(Selector):
@@ -65,12 +67,12 @@ class Screen(Selector):
     )
     settings: Screening
 
-    def choose(self, design: Design, events: Bools) -> Bools:
+    def choose(self, design: Design, target: Target) -> Bools:
         chosen = ~radiomic_mask(design)
         self.ranked_ = (
             np.empty(0, np.int64)
             if chosen.all()
-            else screen_features(design, events, self.settings, self.seed).kept
+            else screen_features(design, target, self.settings, self.seed).kept
         )
         chosen[self.ranked_] = True
         return chosen

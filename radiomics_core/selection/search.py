@@ -13,28 +13,29 @@ from radiomics_core.models.model import Model
 from radiomics_core.running.progress import Progress, checkpoint
 from radiomics_core.selection.selector import Selector, Trace
 from radiomics_core.selection.settings import Searching
+from radiomics_core.targets.target import Target
 
 EMPTY_SET = -1.0  # below any AUC, so that it ranks last
 
 
 class Fitness:
-    """The mean within-scanner AUC over folds that stay fixed. Each distinct individual is scored once."""
+    """The mean within-scanner concordance over folds that stay fixed. Each distinct individual is scored once."""
 
     def __init__(
         self,
         design: Design,
-        events: Bools,
+        target: Target,
         model: Model,
         folds: int,
         progress: Progress | None = None,
     ) -> None:
-        fold_of_row = design.folds(events, folds, random_stream(model.seed, "search folds"))
-        self._scorer = model.subset_scorer(design, events, fold_of_row)
+        fold_of_row = design.folds(target, folds, random_stream(model.seed, "search folds"))
+        self._scorer = model.subset_scorer(design, target, fold_of_row)
         self._variable_of_column = design.variable_of_column
         self._progress = progress
         self._known: dict[bytes, float] = {}
         # An SVM's cost grows with the square of the patients; this keeps a task to a fraction of a second.
-        self._per_task = int(np.clip(3e6 / len(events) ** 2, 1, 100))
+        self._per_task = int(np.clip(3e6 / len(target) ** 2, 1, 100))
         self.evaluations = 0
 
     def __call__(self, chosen: Bools, tuning: Floats, share: float = 0.0) -> Floats:
@@ -69,8 +70,8 @@ class Search(Selector, ABC):
     mean_aucs_: list[float]
     evaluations_: int
 
-    def fitness(self, design: Design, events: Bools, progress: Progress | None = None) -> Fitness:
-        return Fitness(design, events, self.model, self.settings.search_folds, progress)
+    def fitness(self, design: Design, target: Target, progress: Progress | None = None) -> Fitness:
+        return Fitness(design, target, self.model, self.settings.search_folds, progress)
 
     def trace(self, design: Design) -> Trace:
         return Trace(
@@ -81,5 +82,5 @@ class Search(Selector, ABC):
         )
 
     @abstractmethod
-    def expected_work(self, design: Design, events: Bools) -> tuple[int, Bools]:
+    def expected_work(self, design: Design, target: Target) -> tuple[int, Bools]:
         """About how many evaluations a search takes, and a few typical individuals to time."""

@@ -12,6 +12,7 @@ from radiomics_core.base.step import Step
 from radiomics_core.models.design import Design
 from radiomics_core.models.model import Model
 from radiomics_core.running.progress import Progress
+from radiomics_core.targets.target import Target
 
 
 class Trace(Record):
@@ -33,6 +34,8 @@ class Selector(Step):
     """
 
     description = "no selection"
+    # The kinds of outcome that it can select for: all, if it asks only what every Target answers.
+    serves: ClassVar[tuple[type[Target], ...]] = (Target,)
     # It fits the model to judge a set of variables, so two models cannot share it.
     searches: ClassVar[bool] = False
     # It takes as many steps on shuffled outcomes, so those searches can be drawn as a band behind its own.
@@ -49,16 +52,16 @@ class Selector(Step):
         """The changes to its settings that leave about `factor` of its work. Most selectors have none."""
         return {}
 
-    def choose(self, design: Design, events: Bools) -> Bools:
+    def choose(self, design: Design, target: Target) -> Bools:
         return np.ones(len(design.variables), bool)
 
-    def steps(self, design: Design, events: Bools, progress: Progress | None = None) -> Iterator[None]:
+    def steps(self, design: Design, target: Target, progress: Progress | None = None) -> Iterator[None]:
         """Fit, pausing whenever the fitted state is worth showing. With `progress`, use all its workers."""
-        self.chosen_ = self.choose(design, events)
+        self.chosen_ = self.choose(design, target)
         yield
 
-    def fit(self, design: Design, events: Bools) -> Self:
-        for _ in self.steps(design, events):
+    def fit(self, design: Design, target: Target) -> Self:
+        for _ in self.steps(design, target):
             pass
         return self
 

@@ -83,16 +83,16 @@ def prune_correlated(features: Floats, limit: float, most: int) -> tuple[Ints, F
 
 @kernel
 def outcome_correlations(
-    event_sums: Floats, sums: Floats, squares: Floats, events: Floats, size: Floats
+    products: Floats, sums: Floats, squares: Floats, outcomes: Floats, outcome_squares: Floats, size: Floats
 ) -> Floats:
-    """Pearson r with a 0/1 outcome, per split and standardised feature, from sums. 0 for a constant."""
+    """Pearson r with the outcome, per split and standardised feature, from sums. 0 for a constant."""
     r = np.zeros(sums.shape)
     for split in range(len(sums)):
-        rate = events[split] / size[split]
-        outcome_spread = events[split] * (1 - rate)
+        mean = outcomes[split] / size[split]
+        outcome_spread = outcome_squares[split] - outcomes[split] * mean
         for feature in range(sums.shape[1]):
             spread = squares[split, feature] - sums[split, feature] ** 2 / size[split]
-            covariance = event_sums[split, feature] - rate * sums[split, feature]
+            covariance = products[split, feature] - mean * sums[split, feature]
             r[split, feature] = covariance / np.sqrt(spread * outcome_spread) if spread > 1e-9 else 0.0
     return r
 

@@ -26,9 +26,7 @@ def view(result: BaselineResult) -> View:
     verdict = (
         f"{counted(population.patients, 'patient')} analysed, {events} with the event ({population.outcome})."
     )
-    blocks: list[Block] = [
-        Verdict("Synthetic demo data: these are not real patients.", "caution")
-    ] * population.synthetic
+    blocks: list[Block] = [Verdict(wording.SYNTHETIC, "caution")] if population.synthetic else []
     blocks += [
         Verdict(verdict),
         Table("Patient flow", wording.frame(["Step", "Left out", "Remaining"], flow)),
@@ -45,5 +43,7 @@ def characteristics_frame(characteristics: Sequence[Characteristic], first: str,
     rows: list[list[object]] = []
     for variable in characteristics:
         p_value = "" if variable.p_value is None else wording.p_value(variable.p_value)
-        rows += [[variable.name * (not i), *row, p_value * (not i)] for i, row in enumerate(variable.rows)]
+        top, *others = variable.rows
+        rows.append([variable.name, *top, p_value])
+        rows += [["", *row, ""] for row in others]
     return wording.frame(["Variable", "Level or summary", first, second, "p"], rows)

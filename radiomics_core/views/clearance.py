@@ -40,7 +40,7 @@ def view(result: ClearanceResult, split: int = 1) -> View:
             Chart("Features per split", partial(figures.count_histogram, result), half_width=True),
             Chart(f"The two halves of split {split}", partial(figures.halves_scatter, result, split - 1)),
             Table("Every split", pd.DataFrame(per_split), folded=True),
-            wording.notes(result, *without_rp[:missing]),
+            wording.notes(result, *(without_rp if missing else [])),
         ],
     )
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from radiomics_core.analyses.compare import CompareResult, Contender
 from radiomics_core.base.phrases import listed
-from radiomics_core.evaluation.performance import ACCURACY, AUC, OVERALL_AUC, SENSITIVITY, SPECIFICITY, Spread
+from radiomics_core.evaluation.performance import OVERALL, WITHIN, Spread
 from radiomics_core.figures.performance import auc_distributions, model_colour, roc_curves
 from radiomics_core.figures.style import GREY
 from radiomics_core.models import MODELS
@@ -27,12 +27,12 @@ _DASH_OF_SET = {
     "clinical": "dash",
     "volume": "dashdot",
 }
-_RATES = {"Sensitivity": SENSITIVITY, "Specificity": SPECIFICITY, "Accuracy": ACCURACY}
 
 
 def view(result: CompareResult) -> View:
     spread = Chart(
-        f"Held-out AUC over {result.splits_done} {_unit(result)}", partial(auc_distributions, result)
+        f"Held-out {result.measure} over {result.splits_done} {_unit(result)}",
+        partial(auc_distributions, result),
     )
     if result.splits_done < result.planned_splits:
         return View(
@@ -61,14 +61,14 @@ def verdict(result: CompareResult) -> Verdict:
         lead = _lead(result)
         estimate = lead.performance.held_out(lead.headline_metric)
         return Verdict(
-            f"{_name(lead)} reaches a held-out AUC of {wording.with_interval(estimate)}. Whether radiomics adds "
-            "anything needs both radiomic features and a clinical or volume baseline."
+            f"{_name(lead)} reaches a held-out {result.measure} of {wording.with_interval(estimate)}. "
+            "Whether radiomics adds anything needs both radiomic features and a clinical or volume baseline."
         )
     with_radiomics, without = (
         result.contenders[index] for index in (result.differences[0].first, result.differences[0].second)
     )
     figures = (
-        f"the held-out AUC is {with_radiomics.performance.held_out().value:.3f} with it and "
+        f"the held-out {result.measure} is {with_radiomics.performance.held_out().value:.3f} with it and "
         f"{without.performance.held_out().value:.3f} without, a difference of {wording.with_interval(gain, '+.3f')}. "
         f"Model: {MODELS.labels[without.model]}."
     )
@@ -88,13 +88,13 @@ def _spread_table(result: CompareResult, published: bool = False) -> Table:
         for part, values in ("Training", performance.training), ("Validation", performance.validation):
             row = _labels(contender) | {
                 "Patients": part,
-                "AUC": wording.with_range(Spread.of(values[:, contender.headline_metric])),
+                result.measure: wording.with_range(Spread.of(values[contender.headline_metric])),
             }
             rows.append(
                 row
                 | {
-                    name: wording.with_range(Spread.of(100 * values[:, metric]), ".0f")
-                    for name, metric in _RATES.items()
+                    name: wording.with_range(Spread.of(100 * values[metric]), ".0f")
+                    for metric, name in result.kind.rates.items()
                 }
             )
     caption = (
@@ -151,9 +151,9 @@ def _facts(result: CompareResult) -> Facts:
     model, population = _lead(result).model, result.population
     facts = [
         Fact(
-            f"{PREDICTORS[row.predictors]} AUC",
+            f"{PREDICTORS[row.predictors]} {result.measure}",
             wording.number(row.performance.held_out().value),
-            f"{MODELS.labels[model]}. {wording.HELD_OUT_HELP}",
+            f"{MODELS.labels[model]}. {wording.held_out_help(result)}",
         )
         for row in result.contenders
         if row.model == model and row.predictors != "scanner"
@@ -167,18 +167,24 @@ def _facts(result: CompareResult) -> Facts:
 def _held_out_table(result: CompareResult) -> Table:
     rows = []
     for contender in result.contenders:
-        performance, within = contender.performance, contender.headline_metric == AUC
+        performance, within = contender.performance, contender.headline_metric == WITHIN
         row = _labels(contender) | {
-            "Held-out AUC (95% interval)": wording.with_range(performance.held_out()) if within else ""
+            f"Held-out {result.measure} (95% interval)": wording.with_range(performance.held_out())
+            if within
+            else ""
         }
         if len(result.population.scanners) > 1 and not result.settings.by_scanner:
-            row["Overall AUC"] = wording.number(performance.held_out(OVERALL_AUC).value)
-        row["Training AUC"] = wording.number(Spread.of(performance.training[:, AUC]).mean) if within else ""
-        row |= {name: f"{performance.held_out(metric).value:.0%}" for name, metric in _RATES.items()}
+            row[f"Overall {result.measure}"] = wording.number(performance.held_out(OVERALL).value)
+        row[f"Training {result.measure}"] = (
+            wording.number(Spread.of(performance.training[WITHIN]).mean) if within else ""
+        )
+        row |= {
+            name: f"{performance.held_out(metric).value:.0%}" for metric, name in result.kind.rates.items()
+        }
         if contender.as_published:
             row["As published (optimistic)"] = wording.number(contender.as_published.held_out().value)
         rows.append(row)
-    caption = f"All but the training AUC are means on held-out patients.{wording.auc_kind(result.population)}"
+    caption = f"All but the training {result.measure} are means on held-out patients.{wording.within_scanner(result)}"
     return Table("Every model and set of predictors", pd.DataFrame(rows), caption)
 
 
@@ -213,12 +219,12 @@ def _scanner_table(result: CompareResult) -> list[Block]:
         _labels(row)
         | {
             f"On {name}": wording.number(auc)
-            for name, auc in zip(result.left_out_scanners, row.performance.validation[:, AUC], strict=True)
+            for name, auc in zip(result.left_out_scanners, row.performance.validation[WITHIN], strict=True)
         }
         for row in result.contenders
     ]
     caption = "Each scanner was left out in turn, and harmonised on its own features, without its outcomes."
-    return [Table("AUC on each scanner left out", pd.DataFrame(rows), caption)]
+    return [Table(f"{result.measure} on each scanner left out", pd.DataFrame(rows), caption)]
 
 
 def _differences_table(result: CompareResult) -> list[Block]:
@@ -233,7 +239,7 @@ def _differences_table(result: CompareResult) -> list[Block]:
     ]
     caption = "Corrected resampled t-tests, with Holm's adjustment of the p-values"
     caption += " except in the first row, which was fixed in advance." if result.contrast else "."
-    table = wording.frame(["This", "Against", "Difference in AUC (95% interval)", "p"], rows)
+    table = wording.frame(["This", "Against", f"Difference in {result.measure} (95% interval)", "p"], rows)
     return [Table("Tests of the differences", table, caption, folded=True)] if rows else []
 
 

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from radiomics_core.base.phrases import counted
 from radiomics_core.figures import scans as figures
 from radiomics_core.scans.ibsi import ibsi_table
 from radiomics_core.scans.pairing import Pair, Pairing, Unpaired
@@ -22,7 +23,7 @@ def pairing_view(pairing: Pairing, other_files: int) -> View:
     rows = [(p.id, _image_name(p), p.structure.name, p.image.scanner) for p in pairing if isinstance(p, Pair)]
     pairs = pd.DataFrame(rows, columns=["Patient", "Image", "Structure", "Scanner"])
     unpaired = [patient for patient in pairing if isinstance(patient, Unpaired)]
-    text = f"An image and a contour were paired for {len(pairs)} of {_patients(len(pairing))}."
+    text = f"An image and a contour were paired for {len(pairs)} of {counted(len(pairing), 'patient')}."
     blocks: list[Block] = [Verdict(text, "caution" if unpaired else "good")]
     blocks += _problems("Not paired", unpaired)
     blocks += [Table("Pairing", pairs.dropna(axis="columns", how="all"), private=True)] if rows else []
@@ -47,11 +48,15 @@ def outcome_blocks(result: Extraction, min_icc: float = 0.0) -> list[Block]:
     measured, failed = len(result.measured), len(result.failed)
     features = len(result.table(min_icc).columns.difference([ID, SCANNER]))
     text = (
-        f"{features} features were extracted for {_patients(measured)}."
+        f"{features} features were extracted for {counted(measured, 'patient')}."
         if measured
         else "No scan was measured."
     )
-    verdict = Verdict(f"{text} {_patients(failed)} failed.", "caution") if failed else Verdict(text, "good")
+    verdict = (
+        Verdict(f"{text} {counted(failed, 'patient')} failed.", "caution")
+        if failed
+        else Verdict(text, "good")
+    )
     return [verdict, *_problems("Patients that failed", result.failed)]
 
 
@@ -70,7 +75,7 @@ def robustness_blocks(robustness: Robustness, min_icc: float, folded: bool = Tru
     bar, dropped = min_icc or _GOOD_ICC, robustness.unstable(min_icc)
     text = (
         f"{(iccs >= bar).sum()} of {len(iccs)} features have an ICC of at least {bar:g} in "
-        f"{_patients(robustness.patients)}. "
+        f"{counted(robustness.patients, 'patient')}. "
         + (f"The threshold drops {len(dropped)}." if dropped else "None is dropped.")
     )
     notes = {
@@ -110,14 +115,12 @@ def _notes(result: Extraction) -> list[str]:
     if not result.settings.robustness:
         return []
     thin = sum(not patient.repeats for patient in result.measured)
-    notes = [f"Left out of the ICC because shrinking leaves nothing: {_patients(thin)}."] if thin else []
+    notes = (
+        [f"Left out of the ICC because shrinking leaves nothing: {counted(thin, 'patient')}."] if thin else []
+    )
     too_few = f"Robustness needs at least {MIN_PATIENTS} patients, so no feature has an ICC or is dropped."
     return notes if result.robustness() else [*notes, too_few]
 
 
 def _image_name(pair: Pair) -> str:
     return f"{pair.image.name} ({len(pair.image.files)} slices)" if pair.image.series else pair.image.name
-
-
-def _patients(count: int) -> str:
-    return f"{count} patient{'s' * (count != 1)}"

@@ -6,7 +6,6 @@ import pandas as pd
 
 from radiomics_core.analyses.fit import FitResult
 from radiomics_core.base.phrases import counted
-from radiomics_core.evaluation.performance import SENSITIVITY, SPECIFICITY
 from radiomics_core.figures.explanation import nomogram_chart
 from radiomics_core.pipeline.frozen.explaining import nomogram
 from radiomics_core.pipeline.frozen.model import RiskModel
@@ -25,28 +24,31 @@ def view(result: FitResult) -> View:
     estimate = held_out.held_out()
     verdict = (
         f"{model.name} uses {counted(len(result.selected), 'variable')}. Built this way, it reaches a held-out "
-        f"AUC of {wording.with_interval(estimate)} over {result.settings.outer_folds} folds."
+        f"{result.measure} of {wording.with_interval(estimate)} over {result.settings.outer_folds} folds."
     )
     facts = [
         Fact(
-            "Held-out AUC",
+            f"Held-out {result.measure}",
             wording.number(estimate.value),
-            wording.HELD_OUT_HELP + wording.auc_kind(result.population),
+            wording.held_out_help(result) + wording.within_scanner(result),
         ),
         Fact("Cut-off", f"{model.cutoff:.1%} risk", "At or above this risk, the model predicts the event."),
-        Fact("Held-out sensitivity", f"{held_out.held_out(SENSITIVITY).value:.0%}"),
-        Fact("Held-out specificity", f"{held_out.held_out(SPECIFICITY).value:.0%}"),
+        *(
+            Fact(f"Held-out {label.lower()}", value)
+            for label, value in wording.rates(result, held_out).items()
+        ),
     ]
     blocks: list[Block] = [
         Verdict(verdict, "good" if estimate.low > 0.5 else "caution"),
         Facts(facts),
+        Notes(
+            [f"Model comparison averages over many more splits, so its {result.measure} is the steadier one."]
+        ),
         _variables(result),
     ]
-    blocks.insert(
-        2, Notes(["Model comparison averages over many more splits, so its AUC is the steadier one."])
-    )
     blocks += nomogram_blocks(model, next(iter(model.scanners), ""))
-    blocks += [Verdict(PATIENT_VALUES, "caution")] * model.holds_patient_values
+    if model.holds_patient_values:
+        blocks.append(Verdict(PATIENT_VALUES, "caution"))
     return View("Final model", [*blocks, wording.notes(result, wording.RESEARCH_ONLY)])
 
 
@@ -81,7 +83,7 @@ def _variables(result: FitResult) -> Table:
         {
             "Variable": term.variable,
             "Unit or level": term.unit,
-            "Odds ratio": wording.odds_ratio(term.coefficient),
+            result.kind.ratio_label: wording.odds_ratio(term.coefficient),
         }
         for term in result.terms
     ]

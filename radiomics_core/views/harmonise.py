@@ -38,7 +38,7 @@ def view(result: HarmoniseResult, feature: str | None = None) -> View:
             )
             for shown in dict.fromkeys(["none", method])
         ]
-    tests = [_feature_table(result)] * (len(result.population.scanners) > 1)
+    tests = [_feature_table(result)] if len(result.population.scanners) > 1 else []
     return View("Harmonisation", [*blocks, *_scanner_table(result), *tests, wording.notes(result)])
 
 

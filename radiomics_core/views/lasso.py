@@ -7,7 +7,7 @@ import pandas as pd
 
 from radiomics_core.analyses.lasso import LassoResult, SparseModel
 from radiomics_core.base.phrases import counted
-from radiomics_core.evaluation.performance import AUC, OVERALL_AUC
+from radiomics_core.evaluation.performance import OVERALL, WITHIN
 from radiomics_core.figures import lasso as figures
 from radiomics_core.figures.selection import frequencies
 from radiomics_core.pipeline.recipe import PREDICTORS
@@ -25,7 +25,7 @@ def view(result: LassoResult) -> View:
                 f"{name}: cross-validated deviance", partial(figures.deviance_curve, model), half_width=True
             ),
             Chart(f"{name}: coefficient path", partial(figures.coefficient_path, model), half_width=True),
-            _coefficient_table(name, model),
+            _coefficient_table(name, model, result.kind.ratio_label),
         ]
         if model.selection_frequency:
             draw = partial(frequencies, {name: model.selection_frequency}, "Share of bootstrap samples")
@@ -43,12 +43,16 @@ def _verdict(result: LassoResult) -> Verdict:
         return Verdict(f"{kept} {len(model.bootstraps)} of {planned} bootstrap samples are done.")
     held_out = model.out_of_bag()
     if math.isnan(held_out.mean):
-        return Verdict(f"{kept} With no patients out of bag, there is no honest AUC to quote.", "caution")
+        return Verdict(
+            f"{kept} With no patients out of bag, there is no honest {result.measure} to quote.", "caution"
+        )
     clinical = [
         f", against {other.out_of_bag().mean:.2f} for the clinical variables alone"
         for other in result.models[1:]
     ]
-    return Verdict(f"{kept} On held-out patients its AUC is {held_out.mean:.2f}{''.join(clinical)}.")
+    return Verdict(
+        f"{kept} On held-out patients its {result.measure} is {held_out.mean:.2f}{''.join(clinical)}."
+    )
 
 
 def _auc_table(result: LassoResult) -> Table:
@@ -56,28 +60,28 @@ def _auc_table(result: LassoResult) -> Table:
     for model in result.models:
         row = {
             "Model": PREDICTORS[model.predictors],
-            "Held-out AUC (spread)": wording.with_range(model.out_of_bag()),
+            f"Held-out {result.measure} (spread)": wording.with_range(model.out_of_bag()),
         }
         if len(result.population.scanners) > 1:
-            row["Overall held-out AUC"] = wording.number(model.out_of_bag(OVERALL_AUC).mean)
+            row[f"Overall held-out {result.measure}"] = wording.number(model.out_of_bag(OVERALL).mean)
         row["Corrected (optimistic)"] = wording.number(model.corrected())
-        row["Apparent (optimistic)"] = wording.number(model.apparent[AUC])
-        if model.published_auc is not None:
-            row["As published (optimistic)"] = wording.number(model.published_auc)
+        row["Apparent (optimistic)"] = wording.number(model.apparent[WITHIN])
+        if model.as_published is not None:
+            row["As published (optimistic)"] = wording.number(model.as_published)
         rows.append(row)
     return Table(
         "How well it separates",
         pd.DataFrame(rows),
         "Held-out patients are those left out of each bootstrap sample (out of bag), and the spread is the 2.5th to "
         "97.5th percentile over samples. Apparent is on the model's own patients; corrected subtracts the bootstrap's "
-        f"estimate of that optimism.{wording.auc_kind(result.population)}",
+        f"estimate of that optimism.{wording.within_scanner(result)}",
     )
 
 
-def _coefficient_table(name: str, model: SparseModel) -> Table:
+def _coefficient_table(name: str, model: SparseModel, ratio: str) -> Table:
     rows: list[list[object]] = [["Intercept", "", model.intercept, None, None]]
     for term in model.terms:
         share = f"{model.selection_frequency.get(term.variable, 0):.0%}" if len(model.bootstraps) else None
         rows.append([term.variable, term.unit, term.coefficient, wording.odds_ratio(term.coefficient), share])
-    columns = ["Variable", "Unit, or level against reference", "Coefficient", "Odds ratio", "Kept in samples"]
+    columns = ["Variable", "Unit, or level against reference", "Coefficient", ratio, "Kept in samples"]
     return Table(f"{name}: coefficients", wording.frame(columns, rows))

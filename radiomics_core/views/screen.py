@@ -12,10 +12,10 @@ def view(result: ScreenResult) -> View:
     limit = result.settings.min_auc
     passed = sum(row.median_auc > limit for row in result.features)
     text = (
-        f"{passed} of {len(result.features)} features have a median AUC above {limit:g}, and "
+        f"{passed} of {len(result.features)} features have a median {result.measure} above {limit:g}, and "
         f"{len(result.selected)} of them remain after dropping those that repeat a better one."
         if passed
-        else f"No feature has a median AUC above {limit:g}, so a model would have no radiomic features."
+        else f"No feature has a median {result.measure} above {limit:g}, so a model would have no radiomic features."
     )
     kept: list[list[object]] = [[row.feature, row.median_auc] for row in result.features if row.kept]
     every: list[list[object]] = [[row.feature, row.median_auc, _fate(row, limit)] for row in result.features]
@@ -30,20 +30,25 @@ def view(result: ScreenResult) -> View:
         [
             Verdict(text, "neutral" if passed else "caution"),
             Chart(
-                "Each feature's own AUC",
+                f"Each feature's own {result.measure}",
                 partial(figures.median_aucs, result),
-                "These AUCs picked the features, so they flatter them. Model comparison repeats the screen inside "
-                "every split for an honest figure.",
+                f"These {result.measure}s picked the features, so they flatter them. "
+                "Model comparison repeats the screen inside every split for an honest figure.",
             ),
-            Table("Features kept", wording.frame(["Feature", "Median AUC"], kept)),
+            Table("Features kept", wording.frame(["Feature", f"Median {result.measure}"], kept)),
             Table(
                 "Dropped by the correlation step",
                 wording.frame(
-                    ["Feature", "Median AUC", "Repeats this better feature", "Correlation"], dropped
+                    ["Feature", f"Median {result.measure}", "Repeats this better feature", "Correlation"],
+                    dropped,
                 ),
                 folded=True,
             ),
-            Table("Every feature", wording.frame(["Feature", "Median AUC", "Result"], every), folded=True),
+            Table(
+                "Every feature",
+                wording.frame(["Feature", f"Median {result.measure}", "Result"], every),
+                folded=True,
+            ),
             wording.notes(result),
         ],
     )

@@ -4,7 +4,7 @@ from functools import partial
 
 from radiomics_core.analyses.select import SelectResult
 from radiomics_core.base.phrases import counted
-from radiomics_core.evaluation.performance import OVERALL_AUC, SENSITIVITY, SPECIFICITY
+from radiomics_core.evaluation.performance import OVERALL
 from radiomics_core.figures import selection as figures
 from radiomics_core.models import MODELS
 from radiomics_core.selection import SELECTORS
@@ -16,11 +16,15 @@ def view(result: SelectResult) -> View:
     blocks: list[Block] = [_verdict(result), _facts(result)]
     if result.trace:
         caption = (
-            "The search keeps whatever scores best on these patients, so its AUC climbs even when there is nothing "
-            f"to find. Quote the held-out AUC.{wording.auc_kind(result.population)}"
+            f"The search keeps whatever scores best on these patients, so its {result.measure} climbs even "
+            f"when there is nothing to find. Quote the held-out {result.measure}.{wording.within_scanner(result)}"
         )
         blocks.append(
-            Chart("Best AUC during the search", partial(figures.trace, result, result.trace), caption)
+            Chart(
+                f"Best {result.measure} during the search",
+                partial(figures.trace, result, result.trace),
+                caption,
+            )
         )
     if result.finished or result.held_out:
         blocks += [_selected_table(result), *_frequency_chart(result)]
@@ -39,13 +43,15 @@ def _verdict(result: SelectResult) -> Verdict:
     if result.held_out is None:
         if not result.finished:
             return Verdict(
-                f"The best set so far has {chose}. The held-out AUC follows when the search has ended."
+                f"The best set so far has {chose}. The held-out {result.measure} follows when the search has ended."
             )
         return Verdict(
-            f"Selected: {chose}. With no held-out folds, there is no honest AUC to quote.", "caution"
+            f"Selected: {chose}. With no held-out folds, there is no honest {result.measure} to quote.",
+            "caution",
         )
     estimate = result.held_out.held_out()
-    text = f"Selected: {chose}. On held-out patients, selecting this way gives AUC {wording.with_interval(estimate)}"
+    figure = f"{result.measure} {wording.with_interval(estimate)}"
+    text = f"Selected: {chose}. On held-out patients, selecting this way gives {figure}"
     if estimate.low > 0.5:
         return Verdict(f"{text}.", "good")
     return Verdict(f"{text}, which is not clearly better than guessing.", "caution")
@@ -55,20 +61,21 @@ def _facts(result: SelectResult) -> Facts:
     facts = []
     if result.held_out:
         facts.append(
-            Fact("Held-out AUC", wording.number(result.held_out.held_out().value), wording.HELD_OUT_HELP)
+            Fact(
+                f"Held-out {result.measure}",
+                wording.number(result.held_out.held_out().value),
+                wording.held_out_help(result),
+            )
         )
-        rates = ", ".join(
-            f"{result.held_out.held_out(rate).value:.0%}" for rate in (SENSITIVITY, SPECIFICITY)
-        )
-        facts.append(
-            Fact("Sensitivity, specificity", rates, "Held out, at a cut-off set on training patients.")
-        )
+        if rates := wording.rates(result, result.held_out):
+            label, values = ", ".join(rates).capitalize(), ", ".join(rates.values())
+            facts.append(Fact(label, values, "Held out, at a cut-off set on training patients."))
         if len(result.population.scanners) > 1:
-            overall = result.held_out.held_out(OVERALL_AUC).value
-            facts.append(Fact("Overall AUC", wording.number(overall), wording.OVERALL_HELP))
+            overall = result.held_out.held_out(OVERALL).value
+            facts.append(Fact(f"Overall {result.measure}", wording.number(overall), wording.OVERALL_HELP))
     facts.append(
         Fact(
-            "Search AUC (optimistic)",
+            f"Search {result.measure} (optimistic)",
             wording.number(result.search_auc),
             "On the patients that chose the variables.",
         )
@@ -90,18 +97,18 @@ def _facts(result: SelectResult) -> Facts:
 def _selected_table(result: SelectResult) -> Table:
     table = wording.frame(["Variable"], [[name] for name in result.selected])
     if result.held_out:
-        folds = len(result.held_out.validation)
+        folds = result.held_out.splits
         table["Also chosen in"] = [
             f"{result.fold_share.get(n, 0) * folds:.0f} of {folds} folds" for n in result.selected
         ]
     if result.terms:
-        table["Odds ratio"] = [
+        table[result.kind.ratio_label] = [
             "; ".join(
                 f"{wording.odds_ratio(t.coefficient)} {t.unit}" for t in result.terms if t.variable == name
             )
             for name in result.selected
         ]
-    caption = "Odds ratios have no intervals here, because selection makes those too narrow."
+    caption = f"{result.kind.ratio_label}s have no intervals here, because selection makes those too narrow."
     return Table("Selected variables", table, caption if result.terms else "")
 
 

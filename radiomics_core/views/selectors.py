@@ -3,7 +3,7 @@
 from functools import partial
 
 from radiomics_core.analyses.selectors import ENTRANTS, Entrant, SelectorsResult
-from radiomics_core.evaluation.performance import SENSITIVITY, SPECIFICITY
+from radiomics_core.base.phrases import mid_sentence
 from radiomics_core.figures.performance import model_colour, roc_curves
 from radiomics_core.models import MODELS
 from radiomics_core.selection import SELECTORS
@@ -30,12 +30,13 @@ def view(result: SelectorsResult) -> View:
             continue
         columns = [
             header,
-            "Held-out AUC (95% interval)",
-            "Sensitivity",
-            "Specificity",
+            f"Held-out {result.measure} (95% interval)",
+            *wording.rates(result, entrants[0].performance),
             "Chosen on all patients",
         ]
-        tables.append(Table(title, wording.frame(columns, [_row(entrant) for entrant in entrants]), caption))
+        tables.append(
+            Table(title, wording.frame(columns, [_row(result, entrant) for entrant in entrants]), caption)
+        )
         curves = [
             (
                 _name(entrant),
@@ -46,11 +47,11 @@ def view(result: SelectorsResult) -> View:
             for entrant in reversed(entrants)
         ]
         charts.append(
-            Chart(f"ROC curves: {title[0].lower()}{title[1:]}", partial(roc_curves, curves), half_width=True)
+            Chart(f"ROC curves: {mid_sentence(title)}", partial(roc_curves, curves), half_width=True)
         )
     how = (
         f"Each selection is repeated without each of {result.settings.outer_folds} folds and scored on that fold."
-        f"{wording.auc_kind(result.population)}"
+        f"{wording.within_scanner(result)}"
     )
     return View(
         "Selection methods compared", [_verdict(result), *tables, *charts, wording.notes(result, how)]
@@ -65,7 +66,7 @@ def _verdict(result: SelectorsResult) -> Verdict:
     pairs = len(ranked) * (len(ranked) - 1) / 2
     clear = best.performance.gain_over(worst.performance).p_value * pairs < 0.05
     return Verdict(
-        f"The highest held-out AUC is {_described(best)}, and the lowest {_described(worst)}. "
+        f"The highest held-out {result.measure} is {_described(best)}, and the lowest {_described(worst)}. "
         + (
             "The gap is larger than chance would give."
             if clear
@@ -76,14 +77,14 @@ def _verdict(result: SelectorsResult) -> Verdict:
 
 def _described(entrant: Entrant) -> str:
     auc, selector = entrant.performance.held_out().value, SELECTORS.labels[entrant.selector]
-    return f"{auc:.2f}, for {MODELS.labels[entrant.model]} after {selector[0].lower()}{selector[1:]}"
+    return f"{auc:.2f}, for {MODELS.labels[entrant.model]} after {mid_sentence(selector)}"
 
 
 def _name(entrant: Entrant) -> str:
     return MODELS.labels[entrant.model] if entrant.table == "models" else SELECTORS.labels[entrant.selector]
 
 
-def _row(entrant: Entrant) -> list[object]:
+def _row(result: SelectorsResult, entrant: Entrant) -> list[object]:
     held_out = entrant.performance.held_out
-    rates = [f"{held_out(metric).value:.0%}" for metric in (SENSITIVITY, SPECIFICITY)]
+    rates = wording.rates(result, entrant.performance).values()
     return [_name(entrant), wording.with_range(held_out()), *rates, ", ".join(entrant.selected) or "none"]

@@ -63,9 +63,15 @@ def verdict(model: Validated, on_own_patients: bool = False) -> Verdict:
     separates = auc.low > 0.5
     dropped = model.development is not None and auc.high < model.development.auc
     ranking = "it separates the outcomes" if separates else "it is not shown to separate the outcomes"
-    ranking += ", but less well than in development" * (separates and dropped)
-    faults = ["too low"] * (level.low > 0) + ["too high"] * (level.high < 0)
-    faults += ["too extreme"] * (slope.high < 1) + ["too timid"] * (slope.low > 1)
+    if separates and dropped:
+        ranking += ", but less well than in development"
+    shown = {
+        "too low": level.low > 0,
+        "too high": level.high < 0,
+        "too extreme": slope.high < 1,
+        "too timid": slope.low > 1,
+    }
+    faults = [fault for fault, is_shown in shown.items() if is_shown]
     risks = f"its risks are {' and '.join(faults)}" if faults else "its risks show no clear miscalibration"
     holds = separates and not dropped and not faults
     lead = "holds" if holds else "holds only in part" if separates else "is not shown to hold"
@@ -225,11 +231,16 @@ def _shift(result: ValidateResult) -> list[Block]:
     ]
     numbers = sorted(numbers, key=lambda variable: variable.p_value or 0)[:MOST_SHIFT_BOXES]
     caption = "0 and 1 are the development cohort's 5th and 95th percentiles, which the whiskers also show."
-    charts: list[Block] = [
-        Chart("Shift between the cohorts", partial(figures.shift_boxes, numbers), caption)
-    ] * bool(numbers)
+    charts: list[Block] = (
+        [Chart("Shift between the cohorts", partial(figures.shift_boxes, numbers), caption)]
+        if numbers
+        else []
+    )
     approximate = (
         " Development numbers come from the percentiles stored in the model, so their tests are approximate."
     )
     table = characteristics_frame(result.characteristics, "Development", "Validation")
-    return [*charts, Table("The two cohorts", table, TESTS + approximate * result.shift_is_approximate)]
+    return [
+        *charts,
+        Table("The two cohorts", table, TESTS + approximate if result.shift_is_approximate else TESTS),
+    ]

@@ -4,16 +4,12 @@ import math
 
 import pandas as pd
 
-from radiomics_core.analyses.result import Population, Result
+from radiomics_core.analyses.result import Result
 from radiomics_core.base.phrases import counted
 from radiomics_core.evaluation.differences import Estimate
-from radiomics_core.evaluation.performance import Spread
+from radiomics_core.evaluation.performance import Performance, Spread
 from radiomics_core.views.blocks import Notes
 
-AUC_HELP = (
-    "The chance that a patient with the event scores higher than one without: 0.5 is guessing, 1 is perfect."
-)
-HELD_OUT_HELP = f"On patients that no step of the model has seen. {AUC_HELP}"
 OVERALL_HELP = (
     "Also counts pairs of patients from different scanners, so a model can gain by recognising the hospital."
 )
@@ -21,7 +17,7 @@ PUBLISHED_HELP = (
     "The published procedure learns from the patients that it is scored on. Use it only to match a paper."
 )
 
-
+SYNTHETIC = "Synthetic demo data: these are not real patients."
 RESEARCH_ONLY = "For research only: this is not a medical device, and no basis for a patient's care."
 
 
@@ -55,16 +51,27 @@ def with_interval(estimate: Estimate, style: str = ".2f") -> str:
     return with_range(estimate, style).replace("(", "(95% interval ")
 
 
-def auc_kind(population: Population) -> str:
-    within = " AUCs count only pairs of patients who share a scanner, so that recognising the hospital earns nothing."
-    return within if len(population.scanners) > 1 else ""
+def held_out_help(result: Result) -> str:
+    return f"On patients that no step of the model has seen. {result.kind.concordance_help}"
+
+
+def within_scanner(result: Result) -> str:
+    why = "so that recognising the hospital earns nothing"
+    within = f" {result.measure}s count only pairs of patients who share a scanner, {why}."
+    return within if len(result.population.scanners) > 1 else ""
+
+
+def rates(result: Result, performance: Performance) -> dict[str, str]:
+    """The held-out ones, by label."""
+    kind = result.kind
+    return {kind.rates[rate]: f"{performance.held_out(rate).value:.0%}" for rate in kind.headline_rates}
 
 
 def notes(result: Result, *more: str) -> Notes:
     """Who was analysed, who was not, and what else the reader should know."""
     population = result.population
     events = f", {population.events:,} with the event ({population.outcome})" if population.outcome else ""
-    synthetic = ["Synthetic demo data: these are not real patients."] if population.synthetic else []
+    synthetic = [SYNTHETIC] if population.synthetic else []
     left_out = [f"{counted(count, 'patient')} left out. {reason}." for reason, count in population.exclusions]
     return Notes(
         [

@@ -9,9 +9,11 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from radiomics_core.evaluation.splits import random_stream
 from radiomics_core.models import MODELS
 from radiomics_core.models.design import Design
 from radiomics_core.models.model import Model
+from radiomics_core.targets.binary.target import Binary
 
 # These three are slow under a search, and have the same tests in test_lasso_and_tree_models.py.
 pytestmark = pytest.mark.parametrize(
@@ -47,7 +49,7 @@ def awkward_cohorts():
 
 def test_a_restored_model_scores_each_patient_alone_as_in_a_batch(name):
     values, events = cohort(columns=21)
-    model = MODELS[name]().fit(Design.of(values), events)
+    model = MODELS[name]().fit(Design.of(values), Binary(events))
     restored = MODELS[name]().restore(json.loads(json.dumps(model.state(), allow_nan=False)))
     scores = model.decision_function(values)
     assert [restored.decision_function(row[None])[0] for row in values] == scores.tolist()
@@ -60,14 +62,14 @@ def test_a_restored_model_scores_each_patient_alone_as_in_a_batch(name):
 def test_units_do_not_matter(name):
     values, events = cohort()
     raw = (values + 30) * 10.0 ** np.array([-9, -3, 0, 3, 9, 13])
-    scores = [MODELS[name]().fit(Design.of(v), events).decision_function(v) for v in (values, raw)]
+    scores = [MODELS[name]().fit(Design.of(v), Binary(events)).decision_function(v) for v in (values, raw)]
     np.testing.assert_allclose(*scores, atol=1e-5)
 
 
 def test_a_column_that_was_constant_in_training_is_ignored(name):
     values, events = cohort()
     values[:, 2] = 0.1
-    model = MODELS[name]().fit(Design.of(values), events)
+    model = MODELS[name]().fit(Design.of(values), Binary(events))
     changed = values + 1e6 * (np.arange(6) == 2)
     assert np.array_equal(model.decision_function(changed), model.decision_function(values))
 
@@ -76,14 +78,16 @@ def test_a_column_that_was_constant_in_training_is_ignored(name):
 def test_awkward_cohorts_get_finite_answers(name, searched):
     for values, events in awkward_cohorts():
         design = Design.of(values)
-        model = MODELS[name](searched=searched).fit(design, events)
+        model = MODELS[name](searched=searched).fit(design, Binary(events))
         json.dumps(model.state(), allow_nan=False)
         scores = model.decision_function(values)
         assert np.isfinite(scores).all()
         # Like MLPClassifier, the network stops too soon to undo every unlucky starting weight.
         assert name == "ann" or roc_auc_score(events, scores) >= 0.5
-        assert np.isfinite(model.unseen_scores(design, events)).all()
-        scorer = model.subset_scorer(design, events, design.folds(events, 5, np.random.default_rng(0)))
+        assert np.isfinite(model.unseen_scores(design, Binary(events))).all()
+        scorer = model.subset_scorer(
+            design, Binary(events), design.folds(Binary(events), 5, np.random.default_rng(0))
+        )
         fitness = scorer(*individuals(model, 6, values.shape[1]))
         assert ((fitness >= 0) & (fitness <= 1)).all()
 
@@ -94,12 +98,12 @@ def test_fitness_is_one_half_without_information(name):
     model, folds = MODELS[name](searched=True), np.arange(120) % 5
     everything, untuned = np.ones((1, 6), bool), np.empty((1, 0))
     design = Design.of(values)
-    assert model.subset_scorer(design, events, folds)(~everything, untuned) == 0.5
-    assert model.subset_scorer(design, events, folds)(np.arange(6)[None] == 1, untuned) == 0.5
-    assert model.subset_scorer(design, events, folds * 0)(everything, untuned) == 0.5
-    assert model.subset_scorer(design, events, events * 3)(everything, untuned) == 0.5
+    assert model.subset_scorer(design, Binary(events), folds)(~everything, untuned) == 0.5
+    assert model.subset_scorer(design, Binary(events), folds)(np.arange(6)[None] == 1, untuned) == 0.5
+    assert model.subset_scorer(design, Binary(events), folds * 0)(everything, untuned) == 0.5
+    assert model.subset_scorer(design, Binary(events), events * 3)(everything, untuned) == 0.5
     no_pairs = replace(design, scanner=events.astype(np.int64))
-    assert model.subset_scorer(no_pairs, events, folds)(everything, untuned) == 0.5
+    assert model.subset_scorer(no_pairs, Binary(events), folds)(everything, untuned) == 0.5
 
 
 def test_the_scorer_scores_the_model_that_is_then_fitted(name):
@@ -110,8 +114,10 @@ def test_the_scorer_scores_the_model_that_is_then_fitted(name):
     design, folds = Design.of(values, rng.integers(0, 3, 120)), np.repeat([0, 1, 3, 4], 30)
     model = MODELS[name](seed=3, searched=True)
     chosen = individuals(model, 8, 6)
-    refitted = Model.subset_scorer(model, design, events, folds)(*chosen)
-    np.testing.assert_allclose(model.subset_scorer(design, events, folds)(*chosen), refitted, atol=0.005)
+    refitted = Model.subset_scorer(model, design, Binary(events), folds)(*chosen)
+    np.testing.assert_allclose(
+        model.subset_scorer(design, Binary(events), folds)(*chosen), refitted, atol=0.005
+    )
 
 
 def test_a_patients_own_outcome_never_reaches_their_held_out_score(name):
@@ -120,7 +126,7 @@ def test_a_patients_own_outcome_never_reaches_their_held_out_score(name):
     model = MODELS[name](searched=True)
     chosen = individuals(model, 4, 6)
     first, second = (
-        model.subset_scorer(design, outcome, folds).held_out_scores(*chosen)[:, :120][:, folds == 2]
+        model.subset_scorer(design, Binary(outcome), folds).held_out_scores(*chosen)[:, :120][:, folds == 2]
         for outcome in (events, events ^ (folds == 2))
     )
     assert np.array_equal(first, second)
@@ -129,7 +135,7 @@ def test_a_patients_own_outcome_never_reaches_their_held_out_score(name):
 def test_fitness_does_not_depend_on_batches_threads_or_pickling(name):
     values, events = cohort()
     model = MODELS[name](searched=True)
-    scorer = model.subset_scorer(Design.of(values), events, np.arange(120) % 5)
+    scorer = model.subset_scorer(Design.of(values), Binary(events), np.arange(120) % 5)
     columns, tuning = individuals(model, 24, 6)
     together = scorer(columns, tuning)
     with ThreadPoolExecutor(4) as pool:
@@ -141,9 +147,13 @@ def test_fitness_does_not_depend_on_batches_threads_or_pickling(name):
 
 
 def test_unseen_scores_equal_those_of_separate_fits(name):
+    """Logistic regression alone takes its fitted scores."""
     values, events = cohort()
-    design = Design.of(values)
-    model = MODELS[name](seed=4).fit(design, events)
-    fitted = name == "logistic"
-    expected = model.decision_function(values) if fitted else Model.unseen_scores(model, design, events)
-    np.testing.assert_allclose(model.unseen_scores(design, events), expected, atol=1e-7)
+    design, target = Design.of(values), Binary(events)
+    folds, expected = design.folds(target, 5, random_stream(4, "inner folds")), np.empty(120)
+    for fold in range(5):
+        known = (folds != fold) | (name == "logistic")
+        refitted = MODELS[name](seed=4).fit(Design.of(values[known]), Binary(events[known]))
+        expected[folds == fold] = refitted.decision_function(values[folds == fold])
+    model = MODELS[name](seed=4).fit(design, target)
+    np.testing.assert_allclose(model.unseen_scores(design, target), expected, atol=1e-7)

@@ -4,6 +4,7 @@ import pytest
 from radiomics_core.models.design import Design, Variable
 from radiomics_core.models.lasso import Lasso, uncorrelated_columns
 from radiomics_core.models.settings import Penalising
+from radiomics_core.targets.binary.target import Binary
 
 
 def design_of(columns, kinds=None):
@@ -42,7 +43,7 @@ def test_constant_columns_correlate_with_nothing(noise):
 def test_coefficients_are_in_own_units_and_lie_on_the_path(noise):
     design = design_of({"a": 1000 * noise[0] + 50, "copy": noise[0], "b": noise[1], "c": noise[2]})
     events = 1.5 * noise[0] + np.random.default_rng(1).logistic(size=300) > 0
-    model = Lasso().fit(design, events)
+    model = Lasso().fit(design, Binary(events))
     intercept, coefficients = model.linear_terms()
     assert coefficients[0] == pytest.approx(1.5e-3, rel=0.25)
     assert model.decision_function(design.values) == pytest.approx(intercept + design.values @ coefficients)
@@ -51,14 +52,17 @@ def test_coefficients_are_in_own_units_and_lie_on_the_path(noise):
     assert np.array_equal(model.candidate_path[model.chosen_index_], coefficients[model.candidates_])
     assert model.warnings() == []
 
-    sparser = Lasso(settings=Penalising(one_se=True)).fit(design, events)
+    sparser = Lasso(settings=Penalising(one_se=True)).fit(design, Binary(events))
     assert sparser.chosen_index_ == model.one_se_index_ < model.best_index_
 
 
 def test_the_unseen_scores_use_the_same_options(noise):
     design, events = Design.of(noise[:3].T), noise[0] + noise[3] > 0
     spread = [
-        Lasso(settings=Penalising(one_se=rule)).fit(design, events).unseen_scores(design, events).std()
+        Lasso(settings=Penalising(one_se=rule))
+        .fit(design, Binary(events))
+        .unseen_scores(design, Binary(events))
+        .std()
         for rule in (0, 1)
     ]
     assert spread[1] < 0.9 * spread[0]
@@ -67,6 +71,6 @@ def test_the_unseen_scores_use_the_same_options(noise):
 @pytest.mark.parametrize("column", [np.arange(40) % 2, np.where(np.arange(40) < 10, 0.1 + 0.2, 0.3)])
 def test_without_signal_only_the_intercept_is_kept(column):
     design, events = Design.of(column[:, None]), np.arange(40) < 10
-    model = Lasso().fit(design, events)
+    model = Lasso().fit(design, Binary(events))
     assert model.decision_function(design.values) == pytest.approx(np.log(10 / 30))
     assert "kept no variable" in model.warnings()[0]

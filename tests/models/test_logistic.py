@@ -11,6 +11,7 @@ from sklearn.preprocessing import scale
 from radiomics_core.models.design import Design
 from radiomics_core.models.logistic import Logistic
 from radiomics_core.targets.binary.regression import fit_logistic
+from radiomics_core.targets.binary.target import Binary
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -43,7 +44,7 @@ def test_raw_radiomic_features_give_the_fit_of_statsmodels(shared):
     table = pd.read_csv(shared / "data/cohorts/head_neck_opc_hn1_ct.csv").dropna(subset="death_3y")
     values = table.filter(like=".original").iloc[:, ::6].to_numpy()
     events = (table["death_3y"] == table["death_3y"].max()).to_numpy()
-    model = Logistic().fit(Design.of(values), events)
+    model = Logistic().fit(Design.of(values), Binary(events))
     expected = glm(scale(values), events).predict(which="linear")
     np.testing.assert_allclose(model.decision_function(values), expected, atol=1e-6)
     assert model.warnings() == []
@@ -83,7 +84,7 @@ def test_a_level_without_events_gives_the_limiting_deviance_and_a_moderate_model
     values = np.column_stack([values, rare])
     fit, without = fit_logistic(values, events), glm(values[~rare, :2], events[~rare])
     assert fit.deviance == pytest.approx(without.deviance, abs=1e-6)
-    model = Logistic().fit(Design.of(values), events)
+    model = Logistic().fit(Design.of(values), Binary(events))
     assert "separation" in model.warnings()[0]
     np.testing.assert_allclose(model.linear_terms()[1][:2], without.params[1:], atol=0.01)
     assert -10 < model.linear_terms()[1][2] < 0
@@ -93,7 +94,7 @@ def test_a_level_without_events_gives_the_limiting_deviance_and_a_moderate_model
 def test_the_searched_model_equals_the_ridge_of_scikit_learn(seed, rows, columns, separable):
     values, events = cohort(seed, rows, columns)
     events = values[:, 0] > np.median(values[:, 0]) if separable else events
-    model = Logistic(searched=True).fit(Design.of(values), events)
+    model = Logistic(searched=True).fit(Design.of(values), Binary(events))
     peer = LogisticRegression(solver="newton-cholesky", tol=1e-12).fit(scale(values), events)
     np.testing.assert_allclose(
         model.decision_function(values), peer.decision_function(scale(values)), atol=5e-4

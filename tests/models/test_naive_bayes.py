@@ -5,6 +5,7 @@ from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
 from radiomics_core.models.design import Design, Variable
 from radiomics_core.models.naive_bayes import NaiveBayes
+from radiomics_core.targets.binary.target import Binary
 
 
 def log_odds(model, values, events):
@@ -30,12 +31,12 @@ def test_numbers_and_whole_categories_equal_scikit_learn(seed, rows):
     expected = log_odds(GaussianNB(), numbers / numbers.std(axis=0), events)
     expected += log_odds(categories, np.column_stack([stage, missing, sex]), events)
     np.testing.assert_allclose(
-        NaiveBayes().fit(design, events).decision_function(values), expected, atol=1e-9
+        NaiveBayes().fit(design, Binary(events)).decision_function(values), expected, atol=1e-9
     )
 
 
 def test_a_number_that_is_constant_in_one_outcome_does_not_overrule_the_rest():
     events = np.arange(60) < 20
     values = np.column_stack([np.where(events, 0, np.arange(60) % 4), events * 10 + np.arange(60) % 3])
-    model = NaiveBayes().fit(Design.of(values), events)
+    model = NaiveBayes().fit(Design.of(values), Binary(events))
     assert model.decision_function(np.array([[1.0, 11.0]])) > 0

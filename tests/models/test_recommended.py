@@ -8,10 +8,11 @@ from sklearn.model_selection import StratifiedKFold
 from radiomics_core.base.errors import InputError
 from radiomics_core.models.design import Design
 from radiomics_core.models.recommended import Recommended
+from radiomics_core.targets.binary.target import Binary
 
 
 def scores_on_new_rows(values, events, known):
-    model = Recommended().fit(Design.of(values[:known]), events[:known])
+    model = Recommended().fit(Design.of(values[:known]), Binary(events[:known]))
     return model.decision_function(values[known:]), events[known:]
 
 
@@ -50,7 +51,7 @@ def test_beats_the_published_best_single_pipeline(shared):
         values, events = table.drop(columns=["ID", "Target"]).to_numpy(float), table.Target.to_numpy() == 1
         scores = np.empty(len(events))
         for known, new in StratifiedKFold(10, shuffle=True, random_state=0).split(values, events):
-            model = Recommended().fit(Design.of(values[known]), events[known])
+            model = Recommended().fit(Design.of(values[known]), Binary(events[known]))
             scores[new] = model.decision_function(values[new])
         aucs.append(roc_auc_score(events, scores))
     assert np.mean(aucs) > published.mean()
@@ -69,7 +70,7 @@ def test_beats_the_published_best_single_pipeline(shared):
 )
 def test_damaged_trees_are_refused(damage):
     values = np.random.default_rng(0).normal(size=(50, 5))
-    model = Recommended().fit(Design.of(values), values[:, 0] > 0)
+    model = Recommended().fit(Design.of(values), Binary(values[:, 0] > 0))
     damage(model)
     with pytest.raises(InputError, match="damaged"):
         model.decision_function(values)

@@ -8,6 +8,7 @@ from sklearn.svm import SVC
 from radiomics_core.models.design import Design
 from radiomics_core.models.linear_svm import LinearSvm
 from radiomics_core.models.rbf_svm import RbfSvm
+from radiomics_core.targets.binary.target import Binary
 
 cohorts = st.tuples(st.integers(0, 2**32 - 1), st.integers(20, 150), st.sampled_from([1, 2, 5, 13, 40, 200]))
 
@@ -26,7 +27,7 @@ def cohort(seed, rows, columns):
 @given(cohorts)
 def test_the_linear_svm_equals_libsvm(size):
     values, events, new = cohort(*size)
-    model = LinearSvm().fit(Design.of(values), events)
+    model = LinearSvm().fit(Design.of(values), Binary(events))
     peer = make_pipeline(StandardScaler(), SVC(kernel="linear", class_weight="balanced", tol=1e-7))
     gap = model.decision_function(new) - peer.fit(values, events).decision_function(new)
     assert np.ptp(gap) < 2e-3
@@ -41,7 +42,7 @@ def test_a_column_that_the_hinge_loss_ignores_breaks_no_ties():
     marker = rng.random(200) < 0.5
     values = np.column_stack([marker, rng.normal(size=200)])
     intercept, coefficients = (
-        LinearSvm().fit(Design.of(values), marker ^ (rng.random(200) < 0.1)).linear_terms()
+        LinearSvm().fit(Design.of(values), Binary(marker ^ (rng.random(200) < 0.1))).linear_terms()
     )
     np.testing.assert_allclose([intercept, coefficients[0]], [-1, 2], atol=1e-6)
     assert coefficients[1] == 0
@@ -51,7 +52,7 @@ def test_a_column_that_the_hinge_loss_ignores_breaks_no_ties():
 def test_the_rbf_svm_is_as_near_the_optimum_as_libsvm(size, tuning):
     values, events, new = cohort(*size)
     cost, width = 2 ** np.array(tuning or (0.0, 0.0))
-    model = RbfSvm(tuning=tuning).fit(Design.of(values), events)
+    model = RbfSvm(tuning=tuning).fit(Design.of(values), Binary(events))
 
     def libsvm(tolerance):
         svm = SVC(C=cost, gamma=width / values.shape[1], tol=tolerance)

@@ -14,6 +14,7 @@ from radiomics_core.pipeline import resampling
 from radiomics_core.pipeline.patients import Column, Patients
 from radiomics_core.pipeline.recipe import Recipe
 from radiomics_core.selection import SELECTORS
+from radiomics_core.targets.binary.target import Binary
 from tests.made_up import make_cohort, with_columns, with_roles, with_shuffled_outcome
 
 SMALL_SEARCH = {"population": 10, "generations": 3}
@@ -35,7 +36,7 @@ def scrambled(patients, rows):
             name: Column(np.where(changed, np.nan, column.values), column.levels)
             for name, column in patients.clinical.items()
         },
-        events=patients.events ^ changed,
+        outcome=Binary(patients.target.events ^ changed),
     )
 
 
@@ -47,7 +48,7 @@ def test_held_out_patients_change_nothing_that_was_fitted(settings):
     (before,) = resampling.run_split(patients, [recipe], split)
     (after,) = resampling.run_split(scrambled(patients, split.validation[1:]), [recipe], split)
     assert after.variables == before.variables
-    assert after.training.tolist() == before.training.tolist()  # includes the cut-off's sensitivity
+    assert after.training == before.training  # includes the cut-off's sensitivity
     assert after.scores[0] == pytest.approx(before.scores[0], abs=1e-12)
     assert after.scores[1:].tolist() != before.scores[1:].tolist()
 
@@ -112,7 +113,7 @@ def test_external_patients_take_no_part():
 def test_a_scanner_left_out_is_harmonised_without_its_outcomes():
     patients = Patients.of(make_cohort(rates=(0.3, 0.4, 0.5)))
     split = resampling.scanner_splits(patients)[0]
-    flipped = replace(patients, events=patients.events ^ (patients.scanner == 0))
+    flipped = replace(patients, outcome=Binary(patients.target.events ^ (patients.scanner == 0)))
     shifted = replace(patients, radiomic=patients.radiomic + 100 * (patients.scanner == 0)[:, None])
     scores = [
         resampling.run_split(version, [Recipe()], split)[0].scores for version in (patients, flipped, shifted)

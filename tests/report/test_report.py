@@ -9,6 +9,7 @@ import pytest
 
 from radiomics_core import api
 from radiomics_core.base.tables import to_csv
+from radiomics_core.catalogue.evidence import Evidence
 from radiomics_core.report import methods, rqs
 from radiomics_core.report.checklists import Answers
 from radiomics_core.report.document import Report
@@ -88,7 +89,7 @@ def test_valkemas_ticks_give_21_of_36():
     ticked = "protocol public_protocol segmentations reduction clinical cutoff discrimination discrimination_resampled"
     ticked += " calibration calibration_resampled gold_standard utility open_code"
     answers = (
-        rqs.prefilled([])
+        rqs.prefilled(Evidence())
         | dict.fromkeys(ticked.split(), rqs.YES)
         | {"validation": "It is a published signature"}
     )

@@ -8,6 +8,7 @@ from radiomics_core.evaluation.splits import random_stream, stratified_splits
 from radiomics_core.models.design import Design
 from radiomics_core.selection.clearance import HalfSplits
 from radiomics_core.solvers.screening import replication
+from radiomics_core.targets.binary.target import Binary
 from radiomics_core.views.clearance import verdict
 from tests.made_up import make_cohort, with_columns, with_shuffled_outcome
 
@@ -16,7 +17,7 @@ from tests.made_up import make_cohort, with_columns, with_shuffled_outcome
 def test_half_splits_equal_numpy(seed):
     events = np.arange(50) % 3 == 0
     design = Design.of(np.random.default_rng(seed).normal(size=(50, 15)) * 1e6 + 1e9)
-    halves = HalfSplits(design, events, 3, seed).observed()
+    halves = HalfSplits(design, Binary(events), 3, seed).observed()
     masks = stratified_splits(events, design.scanner, design.patient, 3, 0.5, random_stream(seed, "halves"))
     for mask, figures in zip(masks, replication(*halves, 0.2).T, strict=True):
         first, second = (np.corrcoef(events[rows], design.values[rows].T)[0, 1:] for rows in (mask, ~mask))

@@ -21,6 +21,7 @@ from radiomics_core.pipeline.recipe import Recipe
 from radiomics_core.selection.backward import p_values
 from radiomics_core.selection.csa import clone_counts
 from radiomics_core.selection.screen import rank_features
+from radiomics_core.targets.binary.target import Binary
 from tests.made_up import make_cohort, with_columns, with_roles
 
 
@@ -57,7 +58,7 @@ def test_screen_equals_a_plain_loop(seed):
     values = (rng.normal(size=(45, 8)) + rng.normal(size=(45, 1)) * 1.5 + events[:, None]).round(1)
     aucs = np.array([[roc_auc_score(events[rows], column[rows]) for column in values.T] for rows in subsets])
     medians, kept = np.median(np.maximum(aucs, 1 - aucs), axis=0), []
-    ranking = rank_features(Design.of(values), events, subsets, 0.6, 0.7)
+    ranking = rank_features(Design.of(values), Binary(events), subsets, 0.6, 0.7)
     np.testing.assert_allclose(ranking.aucs, medians[ranking.variables])
     for index in ranking.variables[ranking.aucs > 0.6]:
         if all(abs(np.corrcoef(values[:, index], values[:, other])[0, 1]) <= 0.7 for other in kept):
@@ -85,12 +86,12 @@ def test_logistic_regression_takes_only_the_best_two_features():
 def test_forward_selection_equals_scikit_learn():
     recipe = Recipe(selector="forward", predictors="radiomic")
     builder = Builder(recipe, Patients.of(make_cohort(150, 8, rates=(0.4,))))
-    design, events = builder.training.candidates("radiomic"), builder.training.events
-    folds = PredefinedSplit(design.folds(events, 5, random_stream(0, "search folds")))
+    design, target = builder.training.candidates("radiomic"), builder.target
+    folds = PredefinedSplit(design.folds(target, 5, random_stream(0, "search folds")))
     peer = SequentialFeatureSelector(LogisticRegression(tol=1e-10), tol=1e-9, scoring="roc_auc", cv=folds)
     assert (
         builder.select(recipe).chosen_.tolist()
-        == peer.fit(scale(design.values), events).get_support().tolist()
+        == peer.fit(scale(design.values), target.events).get_support().tolist()
     )
 
 
@@ -103,12 +104,12 @@ def test_backward_elimination_equals_r(shared):
     cohort = with_roles(cohort, clinical=tuple(names[:2]), radiomic=tuple(names[2:]), volume=None)
     recipe = Recipe(selector="backward", harmonisation="none", variation_filter=False)
     builder = Builder(recipe, Patients.of(cohort.development().with_known_outcome()))
-    design, events = builder.training.design, builder.training.events
+    design, target = builder.training.design, builder.target
     position = {variable.name: index for index, variable in enumerate(design.variables)}
-    alone = {name: p_values(design, events, [position[name]])[0] for name in names}
+    alone = {name: p_values(design, target, [position[name]])[0] for name in names}
     assert alone == pytest.approx(reference["univariable_p"], rel=1e-4)
     kept = builder.fit(recipe).variables_used()
-    together = dict(zip(kept, p_values(design, events, [position[name] for name in kept]), strict=True))
+    together = dict(zip(kept, p_values(design, target, [position[name] for name in kept]), strict=True))
     assert together == pytest.approx(reference["kept"], rel=1e-4)
 
 
@@ -117,7 +118,7 @@ def test_a_category_is_tested_as_a_block():
     builder = Builder(Recipe(), Patients.of(cohort))
     table = cohort.table.assign(y=(cohort.table.event == "yes") * 1)
     gain = smf.logit("y ~ age + stage", table).fit(disp=0).llf - smf.logit("y ~ age", table).fit(disp=0).llf
-    tests = p_values(builder.training.candidates("clinical"), builder.training.events, [0, 1])
+    tests = p_values(builder.training.candidates("clinical"), builder.target, [0, 1])
     assert tests[1] == pytest.approx(stats.chi2.sf(2 * gain, 2), rel=1e-6)
 
 

@@ -13,6 +13,7 @@ from sklearn.svm import SVC
 
 from radiomics_core.models import MODELS
 from radiomics_core.models.design import Design
+from radiomics_core.targets.binary.target import Binary
 
 PEERS = {
     "logistic": lambda columns: LogisticRegression(solver="newton-cholesky", tol=1e-10),
@@ -31,7 +32,7 @@ def differences(name, seed, rows, columns, count):
     if name != "svm-linear":
         values[:, 1::4] = values[:, 1::4] > 0
     design, model = Design.of(values), MODELS[name](searched=True)
-    folds, chosen = design.folds(events, 5, rng), rng.random((count, columns)) < 0.5
+    folds, chosen = design.folds(Binary(events), 5, rng), rng.random((count, columns)) < 0.5
     chosen[:, 0] = True
     low, high = np.reshape(list(model.tuning_ranges.values()), (-1, 2)).T
     tunings = rng.uniform(low, high, (count, len(low)))
@@ -45,7 +46,7 @@ def differences(name, seed, rows, columns, count):
         ).mean()
         for taken, tuning in zip(chosen, tunings, strict=True)
     ]
-    return model.subset_scorer(design, events, folds)(chosen, tunings) - expected
+    return model.subset_scorer(design, Binary(events), folds)(chosen, tunings) - expected
 
 
 # Both SVM solvers stop at the same tolerance, within which a few nearly tied pairs can swap.

@@ -88,6 +88,6 @@ def _effects(model: RiskModel, item: Input, values: list[Value], scanner: str) -
 
 def _log_odds(model: RiskModel, changes: list[dict[str, Value]], scanner: str) -> Floats:
     typical = {item.name: item.typical for item in model.inputs}
-    return model.log_odds(
+    return model.linear_predictors(
         pd.DataFrame([typical | own for own in changes]), pd.Series([scanner] * len(changes))
     )

@@ -75,6 +75,6 @@ class FittedPipeline(Record):
             scanner=codes.astype(np.int64),
             scanners=tuple(names),
             batches=tuple(names),
-            events=np.zeros(len(values), bool),
+            outcome=None,
             patient=np.arange(len(values)),
         )

@@ -1,11 +1,9 @@
 """From a pipeline fitted on all development patients to a RiskModel."""
 
 import numpy as np
-from scipy.special import expit
 
-from radiomics_core.base.arrays import Bools, Floats
+from radiomics_core.base.arrays import Floats
 from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.models.logistic import Logistic
 from radiomics_core.pipeline.builder import Builder, ModelStage
 from radiomics_core.pipeline.eligibility import POOLED, pooled_scanners
 from radiomics_core.pipeline.frozen.fitted import FittedPipeline
@@ -13,8 +11,7 @@ from radiomics_core.pipeline.frozen.inputs import Input
 from radiomics_core.pipeline.frozen.model import Development, RiskModel
 from radiomics_core.pipeline.frozen.overlap import Fingerprints
 from radiomics_core.pipeline.recipe import Recipe
-from radiomics_core.solvers.thresholds import best_cutoff
-from radiomics_core.targets.binary.regression import fit_logistic
+from radiomics_core.targets.target import Target
 
 
 def freeze(
@@ -27,11 +24,11 @@ def freeze(
     development: Development,
 ) -> RiskModel:
     """`held_out_scores` are cross-validated, or NaN where there is none."""
-    events, scores = builder.training.events, held_out_scores
-    if isinstance(stage.model, Logistic) or not stage.variables_used() or np.isnan(scores).all():
+    scores = held_out_scores
+    if stage.model.is_plain_regression or not stage.variables_used() or np.isnan(scores).all():
         scores = stage.model.decision_function(stage.training.values)
-    events, scores = events[~np.isnan(scores)], scores[~np.isnan(scores)]
-    intercept, slope = (0.0, 1.0) if stage.model.gives_log_odds else _calibration(scores, events)
+    target, scores = builder.target.take(~np.isnan(scores)), scores[~np.isnan(scores)]
+    intercept, slope = (0.0, 1.0) if stage.model.is_calibrated else _calibration(scores, target)
     used = set(stage.variables_used())
     harmonised = used & {v.name for v in stage.training.variables if v.kind == "radiomic"} - set(
         recipe.exempt
@@ -50,14 +47,14 @@ def freeze(
         scanner_column=cohort.roles.scanner if needs_scanner else None,
         scanner_aliases=_scanner_aliases(cohort, recipe),
         calibration=(intercept, slope),
-        cutoff=best_cutoff(expit(intercept + slope * scores), events, recipe.min_sensitivity),
+        cutoff=target.cutoff(target.risks(intercept + slope * scores), recipe.min_sensitivity),
         development=development,
         fingerprints=[Fingerprints.of(cohort.ids, values, features, cohort.digest[:16])],
     )
 
 
 def _check_restores(pipeline: FittedPipeline, stage: ModelStage) -> None:
-    """A mistake in a new classifier must show now, and not when someone opens the file."""
+    """A mistake in a new model must show now, and not when someone opens the file."""
     restored = FittedPipeline.model_validate_json(pipeline.model_dump_json()).classifier
     values = stage.training.values
     if not np.allclose(restored.decision_function(values), stage.model.decision_function(values)):
@@ -66,13 +63,13 @@ def _check_restores(pipeline: FittedPipeline, stage: ModelStage) -> None:
         )
 
 
-def _calibration(scores: Floats, events: Bools) -> tuple[float, float]:
-    """Platt's logistic curve. Scores that held up no better than chance are flattened, never flipped."""
-    fit = fit_logistic(scores[:, None], events)
+def _calibration(scores: Floats, target: Target) -> tuple[float, float]:
+    """Platt's regression. Scores that held up no better than chance are flattened, never flipped."""
+    fit = target.regress(scores[:, None])
     if fit.coefficients[0] > 0:
         return float(fit.intercept), float(fit.coefficients[0])
     slope = 1e-3 / max(float(scores.std()), 1e-12)
-    return float(fit_logistic(np.empty((len(events), 0)), events, slope * scores).intercept), slope
+    return float(target.regress(np.empty((len(target), 0)), slope * scores).intercept), slope
 
 
 def _inputs(cohort: Cohort, builder: Builder, names: set[str]) -> list[Input]:

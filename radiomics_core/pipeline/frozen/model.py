@@ -4,7 +4,6 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from radiomics_core.base.arrays import Floats
 from radiomics_core.base.errors import InputError
@@ -14,6 +13,8 @@ from radiomics_core.pipeline.frozen.fitted import FittedPipeline
 from radiomics_core.pipeline.frozen.formula import Formula
 from radiomics_core.pipeline.frozen.inputs import Input
 from radiomics_core.pipeline.frozen.overlap import Fingerprints
+from radiomics_core.targets import OUTCOME_KINDS
+from radiomics_core.targets.target import Target
 
 
 class Development(Record):
@@ -27,7 +28,7 @@ class Development(Record):
 
 
 class RiskModel(Record):
-    """risk = expit(calibration[0] + calibration[1] * score). At or above `cutoff`, the event is predicted."""
+    """Linear predictor = calibration[0] + calibration[1] * score. From the risk `cutoff`, the event is predicted."""
 
     name: str
     scorer: FittedPipeline | Formula
@@ -47,6 +48,10 @@ class RiskModel(Record):
         return cls(name=name, scorer=formula, inputs=formula.inputs(), cutoff=cutoff)
 
     @property
+    def kind(self) -> type[Target]:
+        return OUTCOME_KINDS[(self.outcome or Outcome).kind]
+
+    @property
     def pipeline(self) -> FittedPipeline | None:
         return self.scorer if isinstance(self.scorer, FittedPipeline) else None
 
@@ -62,7 +67,7 @@ class RiskModel(Record):
     def holds_patient_values(self) -> bool:
         return self.pipeline is not None and self.pipeline.classifier.holds_patient_values
 
-    def log_odds(self, values: pd.DataFrame, scanners: pd.Series) -> Floats:
+    def linear_predictors(self, values: pd.DataFrame, scanners: pd.Series) -> Floats:
         """`values` has a column per input, already matched; see `matching`."""
         if not len(values):
             return np.empty(0)
@@ -74,4 +79,4 @@ class RiskModel(Record):
         return self.calibration[0] + self.calibration[1] * scores
 
     def risks(self, values: pd.DataFrame, scanners: pd.Series) -> Floats:
-        return expit(self.log_odds(values, scanners))
+        return self.kind.risks(self.linear_predictors(values, scanners))

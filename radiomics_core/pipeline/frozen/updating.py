@@ -1,16 +1,15 @@
 """Ways to take a model to a new hospital: register its scanners, or recalibrate it."""
 
 import numpy as np
-from scipy.special import expit, logit
 
-from radiomics_core.base.arrays import Bools, Floats
+from radiomics_core.base.arrays import Floats
 from radiomics_core.base.errors import InputError
 from radiomics_core.cohort.cohort import UNKNOWN, Cohort
 from radiomics_core.pipeline.frozen.matching import all_features, match
 from radiomics_core.pipeline.frozen.model import RiskModel
 from radiomics_core.pipeline.frozen.overlap import Fingerprints
 from radiomics_core.pipeline.recipe import Matching
-from radiomics_core.targets.binary.regression import fit_logistic
+from radiomics_core.targets.target import Target
 
 FEWEST_TO_REGISTER = 30
 
@@ -43,20 +42,23 @@ def register_scanners(model: RiskModel, cohort: Cohort, settings: Matching) -> R
     )
 
 
-def recalibration(log_odds: Floats, events: Bools) -> tuple[float, float]:
+def recalibration(scores: Floats, target: Target) -> tuple[float, float]:
     """A new intercept and slope. If the slope is not positive, only the intercept: a model is never flipped."""
-    fit = fit_logistic(log_odds[:, None], events)
+    fit = target.regress(scores[:, None])
     if fit.coefficients[0] > 0 and not fit.separated:
         return float(fit.intercept), float(fit.coefficients[0])
-    return float(fit_logistic(np.empty((len(events), 0)), events, log_odds).intercept), 1.0
+    return float(target.regress(np.empty((len(target), 0)), scores).intercept), 1.0
 
 
 def recalibrated(model: RiskModel, intercept: float, slope: float, learned_from: Fingerprints) -> RiskModel:
     """The cut-off moves with the risks, so the same patients are above it."""
+    cutoff = model.cutoff
+    if cutoff is not None:
+        cutoff = float(model.kind.risks(intercept + slope * model.kind.linear_predictors(np.array(cutoff))))
     update = {
         "name": f"{model.name} (recalibrated)",
         "calibration": (intercept + slope * model.calibration[0], slope * model.calibration[1]),
-        "cutoff": None if model.cutoff is None else float(expit(intercept + slope * logit(model.cutoff))),
+        "cutoff": cutoff,
         "fingerprints": [*model.fingerprints, learned_from],
     }
     return model.model_copy(update=update)

@@ -10,6 +10,7 @@ from radiomics_core.base.records import Array, Record
 from radiomics_core.evaluation.differences import Estimate
 from radiomics_core.targets.binary.calibration import THRESHOLDS, Calibration, net_benefit
 from radiomics_core.targets.binary.discrimination import CrossTable, auc_with_interval, roc
+from radiomics_core.targets.target import as_events
 
 RISK_BINS = np.linspace(0, 1, 21)
 
@@ -26,7 +27,7 @@ class Appraisal(Record):
 
     @classmethod
     def of(cls, log_odds: Floats, events: Bools, cutoff: float | None) -> Self:
-        risks = expit(log_odds)
+        risks, events = expit(log_odds), as_events(events)
         return cls(
             patients=len(events),
             events=int(events.sum()),

@@ -9,10 +9,12 @@ from radiomics_core.base.records import Record
 from radiomics_core.evaluation.differences import Estimate, normal_estimate
 from radiomics_core.evaluation.performance import ROC_GRID
 from radiomics_core.solvers.thresholds import grouped_roc
+from radiomics_core.targets.target import as_events
 
 
 def auc_with_interval(scores: Floats, events: Bools) -> Estimate:
     """DeLong's interval. At an AUC of 0 or 1 it has no width, so there the score interval stands in."""
+    events = as_events(events)
     estimate = _delong(*_placements(scores, events))
     if estimate.value in (0, 1):
         reach = 1 - _lowest_auc_behind_perfect(len(events) / 2, events.sum() * (~events).sum())
@@ -22,6 +24,7 @@ def auc_with_interval(scores: Floats, events: Bools) -> Estimate:
 
 def auc_difference(first: Floats, second: Floats, events: Bools) -> Estimate:
     """DeLong's test for two models on the same patients."""
+    events = as_events(events)
     one, other = _placements(first, events), _placements(second, events)
     return _delong(one[0] - other[0], one[1] - other[1])
 

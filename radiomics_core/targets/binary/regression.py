@@ -1,29 +1,15 @@
 """Logistic regression: by maximum likelihood, or with a ridge where that has no finite answer."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from radiomics_core.base.arrays import Bools, Floats
+from radiomics_core.evaluation.differences import Estimate, normal_estimate
 from radiomics_core.solvers import logistic
 from radiomics_core.solvers.scaling import Scaled, padded, standardise
+from radiomics_core.targets.target import Regression
 
 
-class LogisticFit(NamedTuple):
-    """Aliased columns have the coefficient 0, and `rank` counts the intercept and the other columns.
-
-    If the outcomes are `separated`, the likelihood has no maximum. The deviance is then its limit, which
-    is what a likelihood-ratio test needs, and the intercept and coefficients are those of the ridge.
-    """
-
-    intercept: float
-    coefficients: Floats
-    deviance: float
-    separated: bool
-    rank: int
-
-
-def fit_logistic(values: Floats, events: Bools, offset: Floats | None = None) -> LogisticFit:
+def fit_logistic(values: Floats, events: Bools, offset: Floats | None = None) -> Regression:
     """`values` has a row per patient and may have no columns. `offset` is added to the log-odds."""
     scaled, y = standardise(values), padded(events)
     start = np.zeros(len(y)) if offset is None else padded(offset)
@@ -31,10 +17,21 @@ def fit_logistic(values: Floats, events: Bools, offset: Floats | None = None) ->
         scaled.with_intercept(), y, scaled.training, start
     )
     terms = fit_ridge(scaled, y, start) if separated else scaled.in_own_units(beta)
-    return LogisticFit(*terms, deviance, separated, rank)
+    return Regression(*terms, deviance, separated, rank)
 
 
 def fit_ridge(scaled: Scaled, y: Floats, offset: Floats) -> tuple[float, Floats]:
     x = scaled.with_intercept()
     guide = logistic.ridge_guide(x, scaled.training)
     return scaled.in_own_units(logistic.ridge(x, y, scaled.training, offset, guide))
+
+
+def wald_tests(values: Floats, events: Bools) -> list[Estimate]:
+    from statsmodels.discrete.discrete_model import Logit
+
+    spread = values.std(0)
+    standard = np.column_stack([np.ones(len(values)), (values - values.mean(0)) / spread])
+    if np.linalg.matrix_rank(standard) < standard.shape[1]:
+        return []
+    fit = Logit(events.astype(float), standard).fit(disp=False, maxiter=100)
+    return list(map(normal_estimate, (fit.params[1:] / spread).tolist(), (fit.bse[1:] / spread).tolist()))
