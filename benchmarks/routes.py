@@ -45,7 +45,13 @@ def rows(browser: Browser, folder: Path, size: str, file: Path) -> Iterator[list
         settle(page)
         for name, (title, button) in FEATURES.items():
             in_python, _ = timed(partial(getattr(api, name), cohort, **SETTINGS.get(name, {})))
-            arguments = [COMMAND, name, file, "--json", *["--out", folder / "model.json"] * (name == "fit")]
+            arguments = [
+                COMMAND,
+                name,
+                file,
+                "--json",
+                *(["--out", folder / "model.json"] if name == "fit" else []),
+            ]
             arguments += [f"--{option}={value}" for option, value in SETTINGS.get(name, {}).items()]
             as_command, _ = timed(partial(subprocess.run, arguments, capture_output=True, check=True))
             go_to(page, title if button else "My work")

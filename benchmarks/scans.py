@@ -77,7 +77,7 @@ def measure() -> list[dict]:
     peer_seconds = time.perf_counter() - start
     return [
         {
-            "work": f"Feature extraction, {workers} worker{'s' * (workers > 1)}",
+            "work": f"Feature extraction, {workers} worker{'s' if workers > 1 else ''}",
             "peer": "A plain loop over MIRP",
             "size": f"{len(ours)} PET scans, {len(ours[0])} features",
             "ours_seconds": seconds,

@@ -47,8 +47,9 @@ def _unit(settings: ExtractionSettings) -> str:
 def _conversion(settings: ExtractionSettings) -> _Items:
     items = {}
     if settings.preset == "pet":
-        glucose = f"; multiplied by glucose / {REFERENCE_GLUCOSE:g} mmol/L" * settings.glucose_corrected
-        items["SUV normalisation"] = f"Body weight, from DICOM; other files taken to hold SUV{glucose}"
+        glucose = f"; multiplied by glucose / {REFERENCE_GLUCOSE:g} mmol/L"
+        suv = "Body weight, from DICOM; other files taken to hold SUV"
+        items["SUV normalisation"] = suv + glucose if settings.glucose_corrected else suv
     tissue = "Mean 0 and SD 1 over the voxels above the lowest 2% of the scan's intensity range"
     return items | {"Intensity normalisation": tissue if settings.normalise else "None"}
 
