@@ -55,7 +55,8 @@ def test_benchmark_tables_are_all_features_but_for_diagnostics(shared):
             None,
             (),
         )
-        assert all("diagnostics_" in name or "general_info_" in name for name in roles.ignored), path.name
+        ignored = set(roles.ignored) - {roles.patient}
+        assert all("diagnostics_" in name or "general_info_" in name for name in ignored), path.name
 
 
 def test_captk(raw):
@@ -104,7 +105,8 @@ def test_three_sheets_join_to_the_tidy_cohort(raw, shared):
 
 def test_pyradiomics(raw):
     cohort = load(raw("pyradiomics*"))
-    assert (len(cohort), len(cohort.roles.radiomic), len(cohort.roles.ignored)) == (43, 100, 24)
+    ignored = set(cohort.roles.ignored) - {cohort.roles.patient}
+    assert (len(cohort), len(cohort.roles.radiomic), len(ignored)) == (43, 100, 24)
     assert cohort.ids[0] == "C3L-01034_0"
     assert load(raw("pyradiomics*"), radiomic=("*",)).roles.radiomic == cohort.roles.radiomic
 
