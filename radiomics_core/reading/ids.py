@@ -1,10 +1,11 @@
 """Which column names the patients, and which ids in two files are probably the same patient."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -15,14 +16,39 @@ from radiomics_core.cohort.spec import NONE, CohortSpec
 from radiomics_core.files.grid import TEXT, Sheet, matches
 from radiomics_core.files.layout import unique_names
 
+DATE = r"^\d{1,4}[-/.]\w{1,3}[-/.]\d{2,4}\b"
 _PATH = r"(?i)[/\\].*[/\\]|\.(nii|gz|nrrd|mh[ad]|dcm|mat)$"
 _FRACTION = r"^-?\d*[.,]\d*[1-9]\d*([eE].*)?$"
+_LEADING_ZEROS = re.compile(r"(?<![\d.,])0+(?=\d)")
 _SEARCHED = 50  # columns at either end of a table among which an id with no telling name is looked for
-_OTHER_ROLES = (vocabulary.CLINICAL, vocabulary.FOLLOW_UP, vocabulary.OUTCOME, vocabulary.ACQUISITION)
+OTHER_ROLES = (vocabulary.CLINICAL, vocabulary.FOLLOW_UP, vocabulary.OUTCOME, vocabulary.ACQUISITION)
 
 
 def ids_of(sheet: Sheet) -> set[str]:
     return set(sheet.columns[sheet.id].drop_null().to_pylist()) if sheet.id else set()
+
+
+def unpadded(name: str) -> str:
+    """Without the leading zeros that a spreadsheet takes off."""
+    return _LEADING_ZEROS.sub("", name)
+
+
+def with_zeros(tables: list[pd.Series]) -> dict[str, str]:
+    """The fuller spelling of ids that differ between tables only by leading zeros, and match one to one."""
+    spellings: defaultdict[str, set[str]] = defaultdict(set)
+    ambiguous = set()
+    for ids in tables:
+        own = {name: unpadded(name) for name in ids.unique().tolist()}
+        ambiguous |= {key for key, count in Counter(own.values()).items() if count > 1}
+        for name, key in own.items():
+            spellings[key].add(name)
+    return {
+        name: fullest
+        for key, names in spellings.items()
+        if key not in ambiguous
+        for fullest in [max(sorted(names), key=len)]
+        for name in names - {fullest}
+    }
 
 
 def with_id(sheet: Sheet, spec: CohortSpec, known: set[str]) -> Sheet:
@@ -35,14 +61,25 @@ def with_id(sheet: Sheet, spec: CohortSpec, known: set[str]) -> Sheet:
     if spec.id and (name := next(filter(None, map(columns.find, [spec.id, *spec.id.split(",")])), None)):
         return _using(sheet, name)
     candidates = [_using(sheet, name) for name in _candidates(sheet)]
+    if patient := columns.find(spec.patient or ""):
+        whose = _using(sheet, patient)
+        own = [] if _is_unique(whose) else [c for c in candidates if _is_unique(c) and c.id in sheet.columns]
+        return own[0] if own else whose
     if not candidates:
         return sheet
     best = candidates[0]
-    if known and not ids_of(best) & known:
-        best = max(candidates, key=lambda candidate: len(ids_of(candidate) & known))
+    known = set(map(unpadded, known))
+    if known and known.isdisjoint(map(unpadded, ids_of(best))):
+        shared = max(candidates, key=lambda one: len(known.intersection(map(unpadded, ids_of(one)))))
+        # Lesions keep their own ids, and are joined to their patients later.
+        best = best if _is_unique(best) and len(ids_of(shared)) < 0.9 * len(sheet) else shared
     if vocabulary.ID.rank(best.id or "") == 0:
         return best
     return best.noting(f"the patient id is taken from {best.id}.")
+
+
+def _is_unique(sheet: Sheet) -> bool:
+    return len(ids_of(sheet)) == len(sheet)
 
 
 def numbered(sheet: Sheet) -> Sheet:
@@ -70,7 +107,7 @@ def _candidates(sheet: Sheet) -> list[str]:
             continue
         if name in named and vocabulary.ID.rank(name) != 2:
             usable = distinct > 1 or len(cells) == 1 or len(named) == 1
-        elif name in vocabulary.SCANNER or any(name in terms for terms in _OTHER_ROLES if name not in named):
+        elif name in vocabulary.SCANNER or any(name in terms for terms in OTHER_ROLES if name not in named):
             usable = False
         elif name in named:
             usable = distinct > len(cells) / 5
@@ -90,7 +127,7 @@ def _looks_like_ids(name: str, cells: pa.Array, first: bool) -> bool:
             return distinct == len(cells) and not in_order  # to join on row numbers is to join by row order
         marked = name in vocabulary.IDENTIFIER or in_order or matches(cells, r"^0\d").any()
         return bool(distinct == len(cells) and marked)
-    if matches(cells, r"^\d{1,4}[-/.]\w{1,3}[-/.]\d{2,4}\b").any():
+    if matches(cells, DATE).any():
         return False
     if matches(cells, _PATH).all():
         return True

@@ -3,21 +3,27 @@
 from dataclasses import replace
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from radiomics_core.base.phrases import folded, listed
 from radiomics_core.cohort.vocabulary import CLINICAL, OUTCOME
 from radiomics_core.files.grid import TEXT, Sheet
 from radiomics_core.files.layout import unique_names
 from radiomics_core.files.limits import check_shape
-from radiomics_core.reading.ids import ids_of
+from radiomics_core.reading.ids import ids_of, unpadded
 
 
 def data_sheets(sheets: list[Sheet]) -> list[Sheet]:
     """The fullest sheet, and those with its columns or its patients."""
     main = max(sheets, key=lambda sheet: sum(len(c) - c.null_count for c in sheet.columns.values()))
     alike = [sheet for sheet in sheets if _same_columns(sheet, main) and _numbered(sheet) >= _numbered(main)]
-    patients = set().union(*map(ids_of, alike))
-    return [s for s in sheets if any(s is other for other in alike) or len(ids_of(s) & patients) > len(s) / 2]
+    patients = {unpadded(name) for sheet in alike for name in ids_of(sheet)}
+    return [
+        sheet
+        for sheet in sheets
+        if any(sheet is other for other in alike)
+        or len(patients.intersection(map(unpadded, ids_of(sheet)))) > len(sheet) / 2
+    ]
 
 
 def stacked(sheets: list[Sheet]) -> list[Sheet]:
@@ -45,22 +51,19 @@ def _continues(sheet: Sheet, first: Sheet) -> bool:
     """The same columns for the same patients are a second scan, unless the patients' own facts differ."""
     if not _same_columns(sheet, first):
         return False
-    if len(ids_of(sheet) & ids_of(first)) <= min(len(sheet), len(first)) / 2:
-        return True
-    facts = [
-        name for name in sheet.columns if name in first.columns and (name in CLINICAL or name in OUTCOME)
-    ]
     ours, theirs = (
-        dict(
-            zip(
-                s.columns[s.id or ""].to_pylist(),
-                zip(*(s.columns[n].to_pylist() for n in facts), strict=True),
-                strict=False,
-            )
-        )
+        {unpadded(name): row for row, name in enumerate(s.columns[s.id].to_pylist()) if name} if s.id else {}
         for s in (sheet, first)
     )
-    return any(theirs.get(patient, values) != values for patient, values in ours.items())
+    both = [name for name in ours if name in theirs]
+    if len(both) <= min(len(sheet), len(first)) / 2:
+        return True
+    rows, first_rows = [ours[name] for name in both], [theirs[name] for name in both]
+    return any(
+        pc.not_equal(cells.take(rows), first.columns[name].take(first_rows)).true_count  # a blank is no fact
+        for name, cells in sheet.columns.items()
+        if name in first.columns and (name in CLINICAL or name in OUTCOME)
+    )
 
 
 def _stack(sheets: list[Sheet]) -> Sheet:

@@ -77,3 +77,33 @@ def test_exact_copies_and_rows_with_no_id_are_counted():
     cohort = load("id,f,g\nA1,0.5,1\nA1,0.5,1\n,1.5,2\nA2,2.5,3\n")
     assert list(cohort.ids) == ["A1", "A2"] and noted(cohort, "dropped 1 row")
     assert [len(exclusion.ids) for exclusion in cohort.exclusions] == [1]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_placeholders_give_way_and_lost_zeros_come_back(order):
+    features = "id,Kimenet,Fok,f,g,h\n001,,,0.5,1,2\n020,,,1.5,3,4\n300,,,2.5,5,6\n"
+    cohort = load(*[features, "id,Kimenet,Fok\n1,igen,2\n20,nem,3\n300,nem,1\n"][::order])
+    assert sorted(cohort.table) == ["Fok", "Kimenet", "f", "g", "h", "id"]
+    assert (list(cohort.ids), values(cohort, "Kimenet")) == (["001", "020", "300"], ["igen", "nem", "nem"])
+    assert noted(cohort, "2 ids", "leading zeros")
+
+
+def test_zeros_that_tell_two_patients_apart_are_kept():
+    cohort = load("id,f\n07,0.5\n007,1.5\n08,2.5\n1.05,3.5\n", "id,age\n7,70\n8,60\n1.5,50\n")
+    assert list(cohort.ids) == ["08"]
+
+
+def test_the_same_sheet_with_its_blanks_filled_in_is_joined_and_not_stacked():
+    cohort = load("id,death,f\n01,,0.5\n02,,1.5\n", "id,death,f\n2,yes,1.5\n1,no,0.5\n")
+    assert (list(cohort.table), values(cohort, "death")) == (["id", "death", "f"], ["no", "yes"])
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_shared_placeholders(shared, order):
+    cohort = load(*sorted((shared / "cases" / "tables").glob("placeholders_*"))[::order])
+    assert (len(cohort), cohort.roles.outcome.column) == (60, "Relapse")
+    assert sorted(name for name in cohort.table if name.startswith(("Relapse", "Grade"))) == [
+        "Grade",
+        "Relapse",
+    ]
+    assert cohort.table[["Grade", "Relapse"]].notna().all(axis=None)
