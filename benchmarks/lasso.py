@@ -29,7 +29,7 @@ def measure(bootstraps: int = 200) -> list[dict[str, Any]]:
     values, events = _cohort()
     design = Design.of(values)
     samples = [
-        bootstrap_rows(Binary(events).strata, random_stream(0, "bootstrap", index))
+        bootstrap_rows(Binary(events).strata, design.patient, random_stream(0, "bootstrap", index))
         for index in range(bootstraps)
     ]
     with threadpool_limits(1):

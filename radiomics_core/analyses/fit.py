@@ -109,5 +109,5 @@ def _intervals(stage: ModelStage, target: Target, terms: list[Term]) -> list[tup
         return []
     return [
         (test.low * term.coefficient / test.value, test.high * term.coefficient / test.value, test.p_value)
-        for test, term in zip(target.wald_tests(values), terms, strict=False)
+        for test, term in zip(target.wald_tests(values, stage.training.patient), terms, strict=False)
     ]

@@ -17,12 +17,20 @@ from radiomics_core.base.phrases import counted, listed
 from radiomics_core.base.records import Array, Record
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.evaluation.boxes import percentile_boxes
+from radiomics_core.evaluation.clusters import count_patients, one_row_each
 from radiomics_core.evaluation.differences import benjamini_hochberg
 from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.harmonise.effects import event_rate_p_value, kruskal_wallis, principal_components
 from radiomics_core.harmonise.harmoniser import FEWEST_TO_ESTIMATE
 from radiomics_core.pipeline.eligibility import patients_of, with_large_scanners
-from radiomics_core.pipeline.patients import Column, Patients, id_order, target_of
+from radiomics_core.pipeline.patients import (
+    Column,
+    Patients,
+    id_order,
+    patient_names,
+    patient_numbers,
+    target_of,
+)
 from radiomics_core.pipeline.preparer import Preparer, check_preparation
 from radiomics_core.pipeline.recipe import Harmonising, PreparationSettings
 from radiomics_core.running.progress import Progress
@@ -109,18 +117,18 @@ def _harmonise(whole: Cohort, settings: Harmonising, outcome_in_boxplots: bool) 
     if outcome_in_boxplots:
         evidence["with-outcome"] = _with_outcome(development, settings)
 
-    known = cohort.with_known_outcome()
+    known, population = cohort.with_known_outcome(), Population.of(cohort)
     if unlabelled := len(cohort) - len(known):
         notes.append(
-            f"Harmonising needs no outcome, so this includes {counted(unlabelled, 'patient')} without one."
+            f"Harmonising needs no outcome, so this includes {counted(unlabelled, population.unit)} without one."
         )
     rates, p_value = _event_rates(known)
     return HarmoniseResult(
-        population=Population.of(cohort),
+        population=population,
         notes=notes,
         settings=settings.part(HarmoniseSettings),
         features=list(patients.features),
-        development_patients=len(development),
+        development_patients=patient_names(development).nunique(),
         all_scanners=sorted(development.scanners.unique()),
         evidence=evidence,
         event_rates=rates,
@@ -134,7 +142,10 @@ def _event_rates(known: Cohort) -> tuple[dict[str, tuple[int, int]], float | Non
         return {}, None
     events, (scanner, names) = target_of(known).events, known.scanners.factorize(sort=True)
     counts = zip(names, np.bincount(scanner, events), np.bincount(scanner), strict=True)
-    return {name: (int(had), int(total)) for name, had, total in counts}, event_rate_p_value(events, scanner)
+    order = id_order(known)
+    tested = order[one_row_each(patient_numbers(known)[order], scanner[order])]
+    p_value = event_rate_p_value(events[tested], scanner[tested])
+    return {name: (int(had), int(total)) for name, had, total in counts}, p_value
 
 
 def _unfiltered(settings: Harmonising) -> PreparationSettings:
@@ -146,11 +157,12 @@ def _evidence(patients: Patients, settings: Harmonising, label: str = "") -> Evi
     preparer = Preparer(_unfiltered(settings)).fit(patients)
     values = patients.radiomic.copy()
     values[:, np.isin(patients.features, preparer.features_)] = preparer.harmonised(patients)
+    tested = one_row_each(patients.patient, patients.scanner)
     return Evidence(
         label=label or HARMONISERS.labels[settings.harmonisation],
-        patients=len(patients),
+        patients=count_patients(patients.patient),
         scanners=list(patients.scanners),
-        q_values=benjamini_hochberg(kruskal_wallis(values, patients.scanner)),
+        q_values=benjamini_hochberg(kruskal_wallis(values[tested], patients.scanner[tested])),
         boxes=np.array(
             [percentile_boxes(values[patients.scanner == code]) for code in range(len(patients.scanners))]
         ),
@@ -173,7 +185,9 @@ def _with_outcome(development: Cohort, settings: Harmonising) -> Evidence:
 
 
 def _notes(patients: Patients, settings: Harmonising) -> list[str]:
-    sizes = Counter(patients.batches[code] for code in patients.scanner)
+    sizes = Counter(
+        patients.batches[code] for code in patients.scanner[one_row_each(patients.patient, patients.scanner)]
+    )
     harmonises = HARMONISERS[settings.harmonisation].depends_on_scanner
     small = [name for name, size in sizes.items() if harmonises and size < FEWEST_TO_ESTIMATE]
     pooled = [name for name, batch in zip(patients.scanners, patients.batches, strict=True) if name != batch]

@@ -154,8 +154,8 @@ def _on_everyone(builder: Builder, recipe: Recipe) -> SparseModel:
     )
 
 
-def _sample(recipe: Recipe, target: Target, index: int) -> Ints:
-    return bootstrap_rows(target.strata, random_stream(recipe.seed, "bootstrap", index))
+def _sample(recipe: Recipe, target: Target, patient: Ints, index: int) -> Ints:
+    return bootstrap_rows(target.strata, patient, random_stream(recipe.seed, "bootstrap", index))
 
 
 def _scored(stage: ModelStage, everyone: Design, target: Target, rows: Ints) -> Bootstrap:
@@ -167,7 +167,7 @@ def _scored(stage: ModelStage, everyone: Design, target: Target, rows: Ints) -> 
 
 
 def _bootstrap(patients: Patients, recipes: Sequence[Recipe], index: int) -> list[_Refit]:
-    rows = _sample(recipes[0], patients.target, index)
+    rows = _sample(recipes[0], patients.target, patients.patient, index)
     builder = Builder(recipes[0], patients.take(rows))
     everyone = CandidateSets(builder.preparer, patients)
     pooled = [resampling.POOLED_STATISTICS] if builder.preparer.scanners_without_statistics(patients) else []
@@ -183,7 +183,7 @@ def _bootstrap(patients: Patients, recipes: Sequence[Recipe], index: int) -> lis
 def _published_refit(builder: Builder, recipe: Recipe, index: int) -> Bootstrap:
     _, selector, design = select_once(builder, recipe)
     target = builder.target
-    rows = _sample(recipe, target, index)
+    rows = _sample(recipe, target, design.patient, index)
     return _scored(
         ModelStage.fit(recipe, selector, design.take(rows), target.take(rows)), design, target, rows
     )

@@ -32,7 +32,7 @@ class PredictResult(Result):
         scored = int((~np.isnan(self.risks)).sum())
         risks = dict(zip(self.ids, self.risks.tolist(), strict=True))
         return {
-            "patients": len(self.ids),
+            **self.population.counts,
             "scored": scored,
             "cutoff": self.cutoff,
             "risks": risks,
@@ -62,9 +62,12 @@ def run(cohort: Cohort, settings: ApplySettings, progress: Progress) -> PredictR
     for text, rows in messages.items():
         for row in np.flatnonzero(rows):
             remarks[row].append(text)
+    population = Population.of(cohort)
     return PredictResult(
-        population=Population.of(cohort).model_copy(update={"outcome": None, "events": None}),
-        notes=[f"For {rows.sum()} of {len(rows)} patients. {text}" for text, rows in messages.items()],
+        population=population.model_copy(update={"outcome": None, "events": None}),
+        notes=[
+            f"For {rows.sum()} of {len(rows)} {population.unit}s. {text}" for text, rows in messages.items()
+        ],
         settings=settings,
         model_name=model.name,
         cutoff=model.cutoff,

@@ -14,7 +14,7 @@ from radiomics_core.analyses.study import Study
 from radiomics_core.base.errors import InputError
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.evaluation.performance import OVERALL, Performance
-from radiomics_core.evaluation.splits import random_stream, shuffle_within
+from radiomics_core.evaluation.splits import Shuffles, random_stream
 from radiomics_core.models import MODELS
 from radiomics_core.models.design import Design
 from radiomics_core.pipeline import resampling
@@ -178,6 +178,8 @@ def _own_auc(recipe: Recipe, selector: Selector, design: Design, target: Target)
 
 def _shuffled_trace(recipe: Recipe, design: Design, target: Target, index: int) -> list[float]:
     """The preparation never reads the outcome, so only the search is repeated."""
-    shuffled = target.take(shuffle_within(design.scanner, random_stream(recipe.seed, "chance band", index)))
+    shuffled = target.take(
+        Shuffles(design.scanner, design.patient).draw(random_stream(recipe.seed, "chance band", index))
+    )
     trace = new_selector(recipe).fit(design, shuffled).trace(design)
     return trace.best if trace else []

@@ -8,20 +8,22 @@ import pandas as pd
 
 from radiomics_core.analyses.result import Population, Result
 from radiomics_core.analyses.settings import ValidateSettings
-from radiomics_core.base.arrays import Bools, Floats
+from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.base.errors import InputError
 from radiomics_core.base.records import Array, Record
 from radiomics_core.cohort.cohort import UNKNOWN, Cohort
 from radiomics_core.evaluation.baseline import Characteristic, compare_groups
+from radiomics_core.evaluation.clusters import one_row_each
 from radiomics_core.evaluation.differences import Estimate, holm
 from radiomics_core.evaluation.splits import random_stream, stratified_folds
+from radiomics_core.pipeline.eligibility import by_patient
 from radiomics_core.pipeline.frozen import updating
 from radiomics_core.pipeline.frozen.file import from_text
 from radiomics_core.pipeline.frozen.formula import Formula
 from radiomics_core.pipeline.frozen.matching import as_text, find_columns, match
 from radiomics_core.pipeline.frozen.model import Development, RiskModel
-from radiomics_core.pipeline.frozen.overlap import Fingerprints
-from radiomics_core.pipeline.patients import target_of
+from radiomics_core.pipeline.frozen.overlap import fingerprints_of, names_of
+from radiomics_core.pipeline.patients import patient_names, patient_numbers, target_of
 from radiomics_core.running.progress import Progress
 from radiomics_core.targets.binary.appraisal import Appraisal
 from radiomics_core.targets.target import Target
@@ -33,7 +35,7 @@ RECALIBRATION_FOLDS = 10
 
 class Subgroup(Record):
     name: str
-    patients: int
+    rows: int
     events: int
     auc: Estimate
     roc: Array
@@ -96,9 +98,8 @@ def run(cohort: Cohort, settings: ValidateSettings, progress: Progress) -> Valid
     # If nobody else is left, the figures are shown for what they are: no validation.
     if not (settings.keep_overlap or seen_before.all()):
         scored = scored.exclude(seen_before, "Also in the development cohort")
-    target = target_of(scored)
-    if not target.is_enough(FEWEST_OF_EACH_OUTCOME):
-        events = target.events
+    if not by_patient(scored).is_enough(FEWEST_OF_EACH_OUTCOME):
+        events = by_patient(scored).events
         reasons = "".join(f" {len(left.ids)} left out: {left.reason}." for left in scored.exclusions)
         raise InputError(
             f"Too few patients to validate on: {events.sum()} with the event ({outcome}) and {(~events).sum()} "
@@ -106,12 +107,14 @@ def run(cohort: Cohort, settings: ValidateSettings, progress: Progress) -> Valid
         )
     renumbered = "patients have a development patient's number but other values, and count as other patients."
     notes = [f"{same_id} {renumbered}"] if same_id else []
-    subgroups = _subgroup_column(scored, settings)
-    validated, scores = zip(
-        *(_validate(m, scored, target, subgroups, settings, notes) for m in models), strict=True
+    subgroups, target, patient = (
+        _subgroup_column(scored, settings),
+        target_of(scored),
+        patient_numbers(scored),
     )
+    validated, scores = zip(*(_validate(m, scored, subgroups, settings, notes) for m in models), strict=True)
     pairs = list(combinations(range(len(models)), 2))
-    gains = [target.concordance_gain(scores[first], scores[second]) for first, second in pairs]
+    gains = [target.concordance_gain(scores[first], scores[second], patient) for first, second in pairs]
     p_values = holm([gain.p_value for gain in gains])
     development = _development_patients(cohort, models, settings)
     return ValidateResult(
@@ -157,20 +160,23 @@ def _overlap(cohort: Cohort, models: list[RiskModel], settings: ValidateSettings
     for model in models:
         values = match(model, cohort, settings).values
         for fingerprints in model.fingerprints:
-            overlap = fingerprints.among(cohort.ids, values)
-            seen_before, same_id = seen_before | overlap.same_patient, same_id | overlap.same_number_only
+            for names in names_of(cohort):
+                overlap = fingerprints.among(names, values)
+                seen_before, same_id = seen_before | overlap.same_patient, same_id | overlap.same_number_only
+    patient = patient_numbers(cohort)
+    seen_before = np.isin(patient, patient[seen_before])
     return seen_before, int((same_id & ~seen_before).sum())
 
 
 def _validate(
     model: RiskModel,
     cohort: Cohort,
-    target: Target,
     subgroups: str | None,
     settings: ValidateSettings,
     notes: list[str],
 ) -> tuple[Validated, Floats]:
     matched = match(model, cohort, settings)
+    target, patient = target_of(cohort), patient_numbers(cohort)
     scores = model.linear_predictors(matched.values, matched.scanners)
     notes += [f"For {rows.sum()} of {len(rows)} patients, {text}." for text, rows in matched.remarks.items()]
     if model.outcome and model.outcome != cohort.roles.outcome:
@@ -187,9 +193,9 @@ def _validate(
             notes.append(str(reason))
         else:
             update_from = to_update.linear_predictors(matched.values, matched.scanners)
-            registered = target.appraise(update_from, model.cutoff)
+            registered = target.appraise(update_from, model.cutoff, patient)
     features = [item.name for item in model.inputs if item.is_feature]
-    learned_from = Fingerprints.of(cohort.ids, matched.values, features, cohort.digest[:16])
+    learned_from = fingerprints_of(cohort, matched.values, features)
     validated = Validated(
         name=model.name,
         cutoff=model.cutoff,
@@ -197,21 +203,21 @@ def _validate(
         formula=model.scorer if isinstance(model.scorer, Formula) else None,
         calibration=model.calibration,
         new_scanners=bool(matched.new_scanner.any()),
-        frozen=target.appraise(scores, model.cutoff),
+        frozen=target.appraise(scores, model.cutoff, patient),
         registered=registered,
-        subgroups=_subgroups(as_text(cohort.table[subgroups]).fillna(UNKNOWN), scores, target)
+        subgroups=_subgroups(as_text(cohort.table[subgroups]).fillna(UNKNOWN), scores, target, patient)
         if subgroups
         else [],
-        recalibrated_brier=_recalibrated_brier(update_from, target, settings.seed),
+        recalibrated_brier=_recalibrated_brier(update_from, target, patient, settings.seed),
         updated=updating.recalibrated(to_update, *updating.recalibration(update_from, target), learned_from),
     )
     return validated, scores
 
 
-def _recalibrated_brier(scores: Floats, target: Target, seed: int) -> float:
-    rows, rng = np.arange(len(target)), random_stream(seed, "recalibration folds")
+def _recalibrated_brier(scores: Floats, target: Target, patient: Ints, seed: int) -> float:
+    rng = random_stream(seed, "recalibration folds")
     folds, risks = (
-        stratified_folds(target.strata, rows * 0, rows, RECALIBRATION_FOLDS, rng),
+        stratified_folds(target.strata, np.zeros_like(patient), patient, RECALIBRATION_FOLDS, rng),
         np.empty(len(target)),
     )
     for fold in np.unique(folds):
@@ -229,18 +235,20 @@ def _subgroup_column(cohort: Cohort, settings: ValidateSettings) -> str | None:
     return column
 
 
-def _subgroups(levels: pd.Series, scores: Floats, target: Target) -> list[Subgroup]:
+def _subgroups(levels: pd.Series, scores: Floats, target: Target, patient: Ints) -> list[Subgroup]:
     members = {level: (levels == level).to_numpy() for level in sorted(set(levels))}
     return [
         Subgroup(
             name=level,
-            patients=int(rows.sum()),
+            rows=len(own),
             events=int(own.events.sum()),
-            auc=own.concordance_estimate(scores[rows]),
+            auc=own.concordance_estimate(scores[rows], patient[rows]),
             roc=own.roc(scores[rows], np.zeros(len(own), np.int64)),
         )
         for level, rows in members.items()
-        if (own := target.take(rows)).is_enough(FEWEST_OF_EACH_OUTCOME)
+        if (own := target.take(rows))
+        .take(one_row_each(patient[rows], own.strata))
+        .is_enough(FEWEST_OF_EACH_OUTCOME)
     ]
 
 
@@ -288,4 +296,7 @@ def _characteristics(
                 settings.column.get(item.name, item.name),
                 (item.stand_ins() if before is None else before[item.name], values[item.name]),
             )
-    return [compare_groups(name, first, second) for name, (first, second) in pairs.items() if len(first)]
+    whose = patient_names(development) if development else None, patient_names(cohort)
+    return [
+        compare_groups(name, first, second, whose) for name, (first, second) in pairs.items() if len(first)
+    ]

@@ -12,7 +12,7 @@ def methods(result: BaselineResult) -> str:
         f" Left out, {count}: {reason[0].lower()}{reason[1:]}."
         for reason, count in result.population.exclusions
     )
-    return f"The development cohort had {result.population.patients} patients.{left_out}"
+    return f"The development cohort had {result.population}.{left_out}"
 
 
 def evidence(result: BaselineResult) -> Evidence:

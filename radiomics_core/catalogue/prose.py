@@ -49,6 +49,8 @@ def scoring(population: Population) -> str:
     )
     if len(population.scanners) > 1:
         text += " AUCs counted only pairs of patients who shared a scanner."
+    if population.has_lesions:
+        text += " Lesions were analysed, and those of one patient stayed together in every split, sample and shuffle."
     return text
 
 

@@ -10,7 +10,7 @@ from radiomics_core.views.validate import view
 def methods(result: ValidateResult) -> str:
     text = (
         f"{', '.join(model.name for model in result.models)}: applied without refitting to "
-        f"{result.population.patients} patients, with the event that {result.population.outcome}. We report the AUC "
+        f"{result.population}, with the event that {result.population.outcome}. We report the AUC "
         "with DeLong's interval [delong], the cross-table at the model's own cut-off with Wilson intervals, "
         "calibration-in-the-large, the calibration slope, the Brier score, and a decision curve [vickers]."
     )
@@ -19,6 +19,8 @@ def methods(result: ValidateResult) -> str:
             " New scanners took the pooled development statistics; figures labelled 'registered' took statistics "
             "from their own features instead."
         )
+    if result.population.has_lesions:
+        text += " Variances were multiplied by the design effect of several lesions from one patient."
     if result.differences:
         text += " Models were compared by DeLong's test, with Holm's adjustment."
     return text

@@ -20,7 +20,24 @@ class Characteristic(Record):
     boxes: list[list[float]] = []  # a number's percentiles in each group
 
 
-def compare_groups(name: str, first: pd.Series, second: pd.Series) -> Characteristic:
+def compare_groups(
+    name: str,
+    first: pd.Series,
+    second: pd.Series,
+    patients: tuple[pd.Series | None, pd.Series | None] = (None, None),
+) -> Characteristic:
+    """`patients` say whose each row of a group is. Every row is described, and the test takes one from each patient."""
+    tested = [
+        group if whose is None else group[~whose.duplicated().to_numpy()]
+        for group, whose in zip((first, second), patients, strict=True)
+    ]
+    described = _compare(name, first, second)
+    if sum(map(len, tested)) == len(first) + len(second):
+        return described
+    return described.model_copy(update={"p_value": _compare(name, *tested).p_value})
+
+
+def _compare(name: str, first: pd.Series, second: pd.Series) -> Characteristic:
     """Mann-Whitney for a number. For a category chi-square (with Yates), or Fisher for a small 2 x 2 table."""
     if first.dtype == float:
         return _compare_numbers(name, first, second)

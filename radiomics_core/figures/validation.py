@@ -38,7 +38,7 @@ def calibration_curves(models: Sequence[Validated]) -> go.Figure:
 
 
 def decision_curves(models: Sequence[Validated]) -> go.Figure:
-    rate = models[0].frozen.events / models[0].frozen.patients
+    rate = models[0].frozen.events / models[0].frozen.rows
     traces = [
         line(THRESHOLDS, rate - (1 - rate) * THRESHOLDS / (1 - THRESHOLDS), "Treat all", GREY),
         line([0, 1], [0, 0], "Treat none", GREY, "dot"),

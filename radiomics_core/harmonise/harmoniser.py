@@ -9,6 +9,7 @@ import numpy as np
 
 from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.base.step import Step
+from radiomics_core.evaluation.clusters import one_row_each
 
 FEWEST_TO_ESTIMATE = 4
 
@@ -21,7 +22,7 @@ class FeatureMatrix:
     scanner: Ints  # positions in `names`
     names: tuple[str, ...]
     covariates: Floats  # may have no columns
-    patient: Ints  # copies of one patient share a number
+    patient: Ints  # shared by a patient's rows
 
     def take(self, rows: Bools) -> "FeatureMatrix":
         return FeatureMatrix(
@@ -29,7 +30,7 @@ class FeatureMatrix:
         )
 
     def patients_per_scanner(self) -> Ints:
-        first = np.unique(self.patient, return_index=True)[1]
+        first = one_row_each(self.patient, self.scanner)
         return np.bincount(self.scanner[first], minlength=len(self.names))
 
 

@@ -39,7 +39,7 @@ class Design:
     values: Floats
     variables: tuple[Variable, ...]
     scanner: Ints  # the groups within which AUC counts pairs
-    patient: Ints  # copies of one patient in a bootstrap sample share a number
+    patient: Ints  # shared by a patient's lesions, and by their copies in a bootstrap sample
 
     @classmethod
     def of(cls, values: Floats, scanner: Ints | None = None) -> Self:

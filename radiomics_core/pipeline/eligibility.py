@@ -3,13 +3,16 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from radiomics_core.base.errors import InputError
 from radiomics_core.base.phrases import listed
 from radiomics_core.cohort.cohort import Cohort
+from radiomics_core.evaluation.clusters import one_row_each
 from radiomics_core.harmonise import HARMONISERS
-from radiomics_core.pipeline.patients import Patients, target_of
+from radiomics_core.pipeline.patients import Patients, patient_names, patient_numbers, target_of
 from radiomics_core.pipeline.recipe import Harmonising
+from radiomics_core.targets.target import Target
 
 POOLED = "small scanners, pooled"
 FEWEST_OF_EACH_OUTCOME = 4
@@ -19,9 +22,19 @@ def scanner_minimum(settings: Harmonising) -> int:
     return settings.min_patients or HARMONISERS[settings.harmonisation].min_patients
 
 
+def by_patient(cohort: Cohort) -> Target:
+    """For counting: a patient is there once for each outcome that their rows have."""
+    target = target_of(cohort)
+    return target.take(one_row_each(patient_numbers(cohort), target.strata))
+
+
+def _patients_on(scanners: pd.Series, cohort: Cohort) -> pd.Series:
+    return patient_names(cohort).groupby(scanners).nunique()
+
+
 def pooled_scanners(cohort: Cohort, settings: Harmonising) -> list[str]:
     """They are harmonised as one. For AUCs, splits and shuffles each stays a scanner of its own."""
-    counts = cohort.scanners.value_counts()
+    counts = _patients_on(cohort.scanners, cohort)
     return list(counts.index[counts < scanner_minimum(settings)]) if settings.pool_small_scanners else []
 
 
@@ -36,7 +49,7 @@ def with_large_scanners(cohort: Cohort, settings: Harmonising) -> Cohort:
         return cohort
     minimum = scanner_minimum(settings)
     scanners = cohort.scanners.mask(cohort.scanners.isin(pooled_scanners(cohort, settings)), POOLED)
-    counts = scanners.value_counts().sort_index()
+    counts = _patients_on(scanners, cohort)
     if counts.max() < minimum:
         raise InputError(
             f"No scanner has the {minimum} patients that this harmonisation needs; the largest has {counts.max()}. "
@@ -60,9 +73,9 @@ def for_modelling(cohort: Cohort, settings: Harmonising) -> Cohort:
     if not len(cohort):
         raise InputError(f"No development patient has a value for {outcome.column}.")
     cohort = with_large_scanners(cohort, settings)
-    target = target_of(cohort)
-    if not target.is_enough(FEWEST_OF_EACH_OUTCOME):
-        events = target.events
+    target, counted = target_of(cohort), by_patient(cohort)
+    if not counted.is_enough(FEWEST_OF_EACH_OUTCOME):
+        events = counted.events
         raise InputError(
             f"Too few patients: {events.sum()} have the event ({outcome}) and {(~events).sum()} do not. "
             f"At least {FEWEST_OF_EACH_OUTCOME} of each are needed."

@@ -38,7 +38,7 @@ class Patients:
     scanners: tuple[str, ...]
     batches: tuple[str, ...]  # for each scanner, the name that it is harmonised under
     outcome: Target | None  # None where only features are needed
-    patient: Ints  # copies of one patient in a bootstrap sample share a number
+    patient: Ints  # shared by a patient's lesions, and by their copies in a bootstrap sample
 
     @classmethod
     def of(cls, cohort: Cohort) -> Self:
@@ -56,7 +56,7 @@ class Patients:
             scanners=tuple(scanners),
             batches=tuple(scanners),
             outcome=target_of(cohort).take(order) if roles.outcome else None,
-            patient=np.arange(len(table)),
+            patient=patient_numbers(cohort)[order],
         )
 
     def __len__(self) -> int:
@@ -85,6 +85,15 @@ def target_of(cohort: Cohort) -> Target:
     outcome = cohort.roles.outcome
     assert outcome is not None
     return OUTCOME_KINDS[outcome.kind].of(outcome, cohort.table)
+
+
+def patient_names(cohort: Cohort) -> pd.Series:
+    return cohort.table[cohort.roles.patient].astype("str") if cohort.roles.patient else cohort.ids
+
+
+def patient_numbers(cohort: Cohort) -> Ints:
+    """For each row of the cohort's table, its patient's place in the order of their names."""
+    return np.unique(patient_names(cohort).to_numpy(str), return_inverse=True)[1]
 
 
 def id_order(cohort: Cohort) -> Ints:

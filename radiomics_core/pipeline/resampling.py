@@ -7,6 +7,7 @@ import numpy as np
 
 from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.base.errors import InputError
+from radiomics_core.evaluation.clusters import count_patients
 from radiomics_core.evaluation.performance import Metrics
 from radiomics_core.evaluation.splits import random_stream, stratified_folds, stratified_splits
 from radiomics_core.pipeline.builder import Builder, CandidateSets, ModelStage
@@ -27,8 +28,8 @@ class Split(NamedTuple):
     new_scanner: bool = False  # its own unlabelled features register the scanner left out
 
     @classmethod
-    def of(cls, training: Bools, new_scanner: bool = False) -> "Split":
-        return cls(np.flatnonzero(training), np.flatnonzero(~training), new_scanner)
+    def of(cls, training: Bools) -> "Split":
+        return cls(np.flatnonzero(training), np.flatnonzero(~training))
 
 
 class Trial(NamedTuple):
@@ -51,8 +52,8 @@ def repeated_splits(patients: Patients, count: int, training_share: float, seed:
 
 
 def k_folds(patients: Patients, count: int, seed: int) -> list[Split]:
-    if count > len(patients):
-        raise InputError(f"{count} folds need at least as many patients, and there are {len(patients)}.")
+    if count > (most := count_patients(patients.patient)):
+        raise InputError(f"{count} folds need at least as many patients, and there are {most}.")
     rng = random_stream(seed, "validation folds")
     folds = stratified_folds(patients.target.strata, patients.scanner, patients.patient, count, rng)
     return [Split.of(folds != fold) for fold in range(count)]
@@ -61,7 +62,15 @@ def k_folds(patients: Patients, count: int, seed: int) -> list[Split]:
 def scanner_splits(patients: Patients) -> list[Split]:
     if len(patients.scanners) < 2:
         raise InputError("Leaving one scanner out needs at least two scanners with enough patients.")
-    return [Split.of(patients.scanner != code, new_scanner=True) for code in range(len(patients.scanners))]
+    splits = []
+    for code, name in enumerate(patients.scanners):
+        left_out = patients.scanner == code
+        # A patient who was also scanned elsewhere must not be learnt from there.
+        others = ~np.isin(patients.patient, patients.patient[left_out])
+        if not others.any():
+            raise InputError(f"Every patient was also scanned on {name}, so it cannot be left out.")
+        splits.append(Split(np.flatnonzero(others), np.flatnonzero(left_out), new_scanner=True))
+    return splits
 
 
 def run_split(patients: Patients, recipes: Sequence[Recipe], split: Split) -> list[Trial]:

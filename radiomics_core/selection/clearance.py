@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from radiomics_core.base.arrays import Ints
-from radiomics_core.evaluation.splits import random_stream, shuffle_within, stratified_splits
+from radiomics_core.evaluation.splits import Shuffles, random_stream, stratified_splits
 from radiomics_core.models.design import Design
 from radiomics_core.solvers.columns import moments
 from radiomics_core.solvers.screening import outcome_correlations
@@ -26,7 +26,7 @@ class HalfSplits:
     def __init__(self, design: Design, target: Target, count: int, seed: int) -> None:
         _, mean, variance = moments(design.values)
         self._values = (design.values - mean) / np.where(variance > 0, np.sqrt(variance), np.inf)
-        self._scanner, self._seed = design.scanner, seed
+        self._shuffles, self._seed = Shuffles(design.scanner, design.patient), seed
         rng = random_stream(seed, "halves")
         first = stratified_splits(target.strata, design.scanner, design.patient, count, 0.5, rng)
         # The last row is everyone, from which the second halves follow by subtraction.
@@ -43,9 +43,7 @@ class HalfSplits:
         return self._correlate(np.arange(len(self._values)))
 
     def shuffled(self, index: int) -> Halves:
-        return self._correlate(
-            shuffle_within(self._scanner, random_stream(self._seed, "clearance shuffle", index))
-        )
+        return self._correlate(self._shuffles.draw(random_stream(self._seed, "clearance shuffle", index)))
 
     def _correlate(self, rows: Ints) -> Halves:
         values = self._values[rows]

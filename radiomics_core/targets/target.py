@@ -32,7 +32,8 @@ class Regression(NamedTuple):
 class Target(ABC):
     """A subclass is a kind of outcome, whose fields have an entry per row. A higher score means the event.
 
-    `groups` number the rows from 0, and only pairs that share a group are compared.
+    `groups` number the rows from 0, and only pairs that share a group are compared. `patient` numbers them
+    likewise, and intervals allow for rows that share one.
     """
 
     concordance_key: ClassVar[str]  # in JSON
@@ -84,7 +85,7 @@ class Target(ABC):
         """`values` may have no columns. `offset` is added to the linear predictor."""
 
     @abstractmethod
-    def wald_tests(self, values: Floats) -> list[Estimate]:
+    def wald_tests(self, values: Floats, patient: Ints) -> list[Estimate]:
         """Of each coefficient of `regress`. Empty if they cannot all be estimated."""
 
     @staticmethod
@@ -125,14 +126,14 @@ class Target(ABC):
         return self.concordances(scores, groups)
 
     @abstractmethod
-    def appraise(self, linear_predictors: Floats, cutoff: float | None) -> Any:
+    def appraise(self, linear_predictors: Floats, cutoff: float | None, patient: Ints) -> Any:
         """A Record of all that a validation measures, with a `summary()`."""
 
     @abstractmethod
-    def concordance_estimate(self, scores: Floats) -> Estimate: ...
+    def concordance_estimate(self, scores: Floats, patient: Ints) -> Estimate: ...
 
     @abstractmethod
-    def concordance_gain(self, first: Floats, second: Floats) -> Estimate: ...
+    def concordance_gain(self, first: Floats, second: Floats, patient: Ints) -> Estimate: ...
 
     @abstractmethod
     def brier(self, risks: Floats) -> float: ...

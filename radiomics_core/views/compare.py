@@ -113,9 +113,7 @@ def _spread_table(result: CompareResult, published: bool = False) -> Table:
 
 def _what_was_compared(result: CompareResult) -> Paragraph:
     population = result.population
-    text = (
-        f"The event ({population.outcome}) occurred in {population.events} of {population.patients} patients."
-    )
+    text = f"The event ({population.outcome}) occurred in {population.events} of {population}."
     if result.clinical:
         names = [
             f"{name} ({share:.0%} missing)" if share > 0.1 else name
@@ -158,7 +156,7 @@ def _facts(result: CompareResult) -> Facts:
         for row in result.contenders
         if row.model == model and row.predictors != "scanner"
     ]
-    rarer = min(population.events or 0, population.patients - (population.events or 0))
+    rarer = population.information
     per_variable = f"{rarer / max(1, result.candidate_variables):.1f}"
     why = f"{rarer} in the smaller group, {result.candidate_variables} candidates. Under 10, expect unstable models."
     return Facts([*facts, Fact("Events per variable", per_variable, why)])

@@ -113,7 +113,15 @@ def _scanner_table(result: HarmoniseResult) -> list[Block]:
     return [
         Table(
             "Event rate per scanner",
-            wording.frame(["Scanner", "Patients with an outcome", "Events", "Event rate"], rows),
+            wording.frame(
+                [
+                    "Scanner",
+                    f"{result.population.unit.capitalize()}s with an outcome",
+                    "Events",
+                    "Event rate",
+                ],
+                rows,
+            ),
             caption,
         )
     ]

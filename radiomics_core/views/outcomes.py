@@ -39,7 +39,7 @@ def view(result: OutcomesResult) -> View:
 
 def _overview(definition: Definition) -> dict[str, object]:
     population, clearance = definition.compare.population, definition.clearance
-    rows: dict[str, object] = {"Events": f"{population.events} of {population.patients}"}
+    rows: dict[str, object] = {"Events": f"{population.events} of {population.rows}"}
     if clearance:
         rows["Clearance"] = "Cleared" if clearance.cleared else "Not cleared"
         rows["Mean Rp"] = wording.number(clearance.mean_rp)

@@ -14,7 +14,7 @@ from radiomics_core.figures.performance import roc_curves
 from radiomics_core.figures.style import colour
 from radiomics_core.targets.binary.appraisal import Appraisal
 from radiomics_core.views import wording
-from radiomics_core.views.baseline import TESTS, characteristics_frame
+from radiomics_core.views.baseline import characteristics_frame, tests_used
 from radiomics_core.views.blocks import Block, Chart, Notes, Table, Verdict, View
 
 PRECISE_FROM = 100
@@ -29,7 +29,7 @@ def view(result: ValidateResult) -> View:
         curves.append(("In development (held out)", np.array(models[0].development.roc), colour(0), "dash"))
     blocks: list[Block] = [
         *_overlap(result),
-        *(verdict(model, result.overlap_was_scored) for model in models),
+        *(_verdict(result, model) for model in models),
         _figures_table(result),
         Chart("ROC curve", partial(roc_curves, curves), half_width=True),
         Chart(
@@ -57,8 +57,8 @@ def view(result: ValidateResult) -> View:
     return View("Validation", [*blocks, wording.notes(result), Notes(result.unknown_levels, private=True)])
 
 
-def verdict(model: Validated, on_own_patients: bool = False) -> Verdict:
-    appraisal = model.frozen
+def _verdict(result: ValidateResult, model: Validated) -> Verdict:
+    appraisal, on_own_patients = model.frozen, result.overlap_was_scored
     auc, level, slope = appraisal.auc, appraisal.calibration.in_the_large, appraisal.calibration.slope
     separates = auc.low > 0.5
     dropped = model.development is not None and auc.high < model.development.auc
@@ -76,9 +76,9 @@ def verdict(model: Validated, on_own_patients: bool = False) -> Verdict:
     holds = separates and not dropped and not faults
     lead = "holds" if holds else "holds only in part" if separates else "is not shown to hold"
     lead = "was not validated, only applied to its own patients" if on_own_patients else lead
-    imprecise = min(appraisal.events, appraisal.patients - appraisal.events) < PRECISE_FROM
+    imprecise = result.population.information < PRECISE_FROM
     return Verdict(
-        f"On {appraisal.patients} patients, {model.name} {lead}: {ranking} (AUC {_bare(auc)}), and {risks} "
+        f"On {result.population}, {model.name} {lead}: {ranking} (AUC {_bare(auc)}), and {risks} "
         f"(calibration-in-the-large {_bare(level)}; slope {_bare(slope)})"
         + (
             f"; with under {PRECISE_FROM} events or non-events, these figures are imprecise."
@@ -115,7 +115,10 @@ def _overlap(result: ValidateResult) -> list[Block]:
         else "They were left out."
     )
     return [
-        Verdict(f"The model has already learned from {count} of these patients. {fate}", "caution"),
+        Verdict(
+            f"The model has already learned from {count} of these {result.population.unit}s. {fate}",
+            "caution",
+        ),
         Notes([f"Also in development: {listed(result.overlapping_ids, 30)}."], private=True),
     ]
 
@@ -129,13 +132,13 @@ def _column(appraisal: Appraisal, model: Validated) -> dict[str, str]:
         "Calibration-in-the-large (0 is ideal)": wording.with_range(calibration.in_the_large),
         "Calibration slope (1 is ideal)": wording.with_range(calibration.slope),
         "Brier score (lower is better)": wording.number(calibration.brier, 3),
-        "Mean risk, and event rate": f"{calibration.mean_risk:.0%}, {appraisal.events / appraisal.patients:.0%}",
+        "Mean risk, and event rate": f"{calibration.mean_risk:.0%}, {appraisal.events / appraisal.rows:.0%}",
     }
     if appraisal.cross_table:
         column["Cut-off"] = f"{model.cutoff:.1%}"
         column |= {
             _RATES[name]: wording.with_range(rate, ".0%")
-            for name, rate in appraisal.cross_table.rates().items()
+            for name, rate in appraisal.cross_table.rates.items()
         }
     return column
 
@@ -213,10 +216,10 @@ def _subgroups(result: ValidateResult) -> list[Block]:
                 f"ROC by {result.subgroup_column}: {model.name}", partial(roc_curves, curves), half_width=True
             )
         )
-        rows += [
-            [model.name, g.name, g.patients, g.events, wording.with_range(g.auc)] for g in model.subgroups
-        ]
-    table = wording.frame(["Model", "Subgroup", "Patients", "Events", "AUC (95% interval)"], rows)
+        rows += [[model.name, g.name, g.rows, g.events, wording.with_range(g.auc)] for g in model.subgroups]
+    table = wording.frame(
+        ["Model", "Subgroup", f"{result.population.unit.capitalize()}s", "Events", "AUC (95% interval)"], rows
+    )
     caption = "A subgroup needs two patients with the event and two without."
     return [*blocks, Table(f"AUC by {result.subgroup_column}", table, caption)] if rows else []
 
@@ -239,8 +242,9 @@ def _shift(result: ValidateResult) -> list[Block]:
     approximate = (
         " Development numbers come from the percentiles stored in the model, so their tests are approximate."
     )
+    tests = tests_used(result.population)
     table = characteristics_frame(result.characteristics, "Development", "Validation")
     return [
         *charts,
-        Table("The two cohorts", table, TESTS + approximate if result.shift_is_approximate else TESTS),
+        Table("The two cohorts", table, tests + approximate if result.shift_is_approximate else tests),
     ]

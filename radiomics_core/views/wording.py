@@ -18,6 +18,9 @@ PUBLISHED_HELP = (
 )
 
 SYNTHETIC = "Synthetic demo data: these are not real patients."
+LESIONS = (
+    "A patient's lesions stay together in every split, sample and shuffle, and intervals allow for them."
+)
 RESEARCH_ONLY = "For research only: this is not a medical device, and no basis for a patient's care."
 
 
@@ -72,11 +75,14 @@ def notes(result: Result, *more: str) -> Notes:
     population = result.population
     events = f", {population.events:,} with the event ({population.outcome})" if population.outcome else ""
     synthetic = [SYNTHETIC] if population.synthetic else []
-    left_out = [f"{counted(count, 'patient')} left out. {reason}." for reason, count in population.exclusions]
+    left_out = [
+        f"{counted(count, population.unit)} left out. {reason}." for reason, count in population.exclusions
+    ]
     return Notes(
         [
             *synthetic,
-            f"{counted(population.patients, 'patient')} analysed{events}.",
+            f"{population} analysed{events}.",
+            *([LESIONS] if population.has_lesions else []),
             *left_out,
             *result.notes,
             *more,

@@ -7,7 +7,7 @@ from sklearn.metrics import roc_auc_score, roc_curve
 from statsmodels.stats.multitest import multipletests
 
 from radiomics_core.evaluation.differences import benjamini_hochberg, holm, resampled_mean
-from radiomics_core.evaluation.splits import shuffle_within, stratified_folds, stratified_splits
+from radiomics_core.evaluation.splits import Shuffles, stratified_folds, stratified_splits
 from radiomics_core.solvers.thresholds import assess, best_cutoff, grouped_roc
 
 seeds = st.integers(0, 10_000)
@@ -79,7 +79,7 @@ def test_splits_balance_outcome_and_scanner_and_keep_copies_together(seed, patie
     copies = np.tile(patient, 2)
     doubled = stratified_folds(events[copies], scanner[copies], copies, 5, rng)
     assert (doubled[:patients] == doubled[patients:]).all()
-    moved = shuffle_within(scanner, rng)
+    moved = Shuffles(scanner, patient).draw(rng)
     assert sorted(moved) == list(patient)
     assert (scanner[moved] == scanner).all()
 

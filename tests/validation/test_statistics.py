@@ -40,7 +40,7 @@ def test_calibration_intervals_equal_statsmodels():
 
 
 def test_cross_table():
-    rates = CrossTable.of(np.arange(60) < 30, EVENTS).rates()
+    rates = CrossTable.of(np.arange(60) < 30, EVENTS).rates
     assert [rate.value for rate in rates.values()] == pytest.approx([0.5, 0.5, 1 / 3, 2 / 3])
     assert rates["ppv"][1:3] == pytest.approx(tuple(stats.binomtest(10, 30).proportion_ci(method="wilson")))
 

@@ -9,7 +9,7 @@ from radiomics_core.pipeline.eligibility import POOLED, pooled_scanners
 from radiomics_core.pipeline.frozen.fitted import FittedPipeline
 from radiomics_core.pipeline.frozen.inputs import Input
 from radiomics_core.pipeline.frozen.model import Development, RiskModel
-from radiomics_core.pipeline.frozen.overlap import Fingerprints
+from radiomics_core.pipeline.frozen.overlap import fingerprints_of
 from radiomics_core.pipeline.recipe import Recipe
 from radiomics_core.targets.target import Target
 
@@ -49,7 +49,7 @@ def freeze(
         calibration=(intercept, slope),
         cutoff=target.cutoff(target.risks(intercept + slope * scores), recipe.min_sensitivity),
         development=development,
-        fingerprints=[Fingerprints.of(cohort.ids, values, features, cohort.digest[:16])],
+        fingerprints=fingerprints_of(cohort, values, features),
     )
 
 

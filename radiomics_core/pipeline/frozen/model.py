@@ -20,7 +20,7 @@ from radiomics_core.targets.target import Target
 class Development(Record):
     """How the model did on held-out development patients."""
 
-    patients: int
+    patients: int  # or their lesions, where those were the rows
     events: int
     auc: float
     roc: list[float]

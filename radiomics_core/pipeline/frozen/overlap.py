@@ -9,6 +9,8 @@ import pandas as pd
 
 from radiomics_core.base.arrays import Bools
 from radiomics_core.base.records import Record
+from radiomics_core.cohort.cohort import Cohort
+from radiomics_core.pipeline.patients import patient_names
 
 # An id that any hospital might give to another patient.
 _RUNNING_NUMBER = r"(?i)(?:p|pt|pat|patient|case|id|sub|subject|row)?[\W_]*\d{1,4}"
@@ -67,6 +69,16 @@ class Fingerprints(Record):
             exact = np.isin(_hashes(self.salt, _as_text(values[self.measured])), self.measurements)
             same_patient |= exact & values[self.measured].notna().all(axis=1).to_numpy()
         return Overlap(same_patient, same_id & ~same_patient)
+
+
+def names_of(cohort: Cohort) -> list[pd.Series]:
+    """All that a row may be known by. Another lesion of a development patient is no new patient."""
+    return [cohort.ids, patient_names(cohort)] if cohort.roles.patient else [cohort.ids]
+
+
+def fingerprints_of(cohort: Cohort, values: pd.DataFrame, features: Iterable[str]) -> list[Fingerprints]:
+    salt = cohort.digest[:16]
+    return [Fingerprints.of(names, values, features, salt) for names in names_of(cohort)]
 
 
 def _sides(values: pd.DataFrame, divides: dict[str, float | str]) -> pd.Series:

@@ -8,6 +8,7 @@ from radiomics_core.cohort.cohort import UNKNOWN, Cohort
 from radiomics_core.pipeline.frozen.matching import all_features, match
 from radiomics_core.pipeline.frozen.model import RiskModel
 from radiomics_core.pipeline.frozen.overlap import Fingerprints
+from radiomics_core.pipeline.patients import patient_names
 from radiomics_core.pipeline.recipe import Matching
 from radiomics_core.targets.target import Target
 
@@ -20,7 +21,7 @@ def register_scanners(model: RiskModel, cohort: Cohort, settings: Matching) -> R
     if model.pipeline is None or not matched.new_scanner.any():
         raise InputError(f"The model {model.name} can already score every scanner in this table.")
     new = matched.new_scanner & matched.usable & (matched.scanners != UNKNOWN).to_numpy()
-    counts = matched.scanners[new].value_counts()
+    counts = patient_names(cohort)[new].groupby(matched.scanners[new]).nunique()
     rows = new & matched.scanners.isin(counts.index[counts >= FEWEST_TO_REGISTER]).to_numpy()
     if not rows.any():
         have = (
@@ -50,7 +51,9 @@ def recalibration(scores: Floats, target: Target) -> tuple[float, float]:
     return float(target.regress(np.empty((len(target), 0)), scores).intercept), 1.0
 
 
-def recalibrated(model: RiskModel, intercept: float, slope: float, learned_from: Fingerprints) -> RiskModel:
+def recalibrated(
+    model: RiskModel, intercept: float, slope: float, learned_from: list[Fingerprints]
+) -> RiskModel:
     """The cut-off moves with the risks, so the same patients are above it."""
     cutoff = model.cutoff
     if cutoff is not None:
@@ -59,6 +62,6 @@ def recalibrated(model: RiskModel, intercept: float, slope: float, learned_from:
         "name": f"{model.name} (recalibrated)",
         "calibration": (intercept + slope * model.calibration[0], slope * model.calibration[1]),
         "cutoff": cutoff,
-        "fingerprints": [*model.fingerprints, learned_from],
+        "fingerprints": [*model.fingerprints, *learned_from],
     }
     return model.model_copy(update=update)

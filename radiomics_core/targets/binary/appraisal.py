@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import expit
 
-from radiomics_core.base.arrays import Bools, Floats
+from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.base.records import Array, Record
 from radiomics_core.evaluation.differences import Estimate
 from radiomics_core.targets.binary.calibration import THRESHOLDS, Calibration, net_benefit
@@ -16,7 +16,7 @@ RISK_BINS = np.linspace(0, 1, 21)
 
 
 class Appraisal(Record):
-    patients: int
+    rows: int
     events: int
     auc: Estimate
     roc: Array
@@ -26,15 +26,15 @@ class Appraisal(Record):
     risk_counts: Array  # per bin: without the event, then with
 
     @classmethod
-    def of(cls, log_odds: Floats, events: Bools, cutoff: float | None) -> Self:
+    def of(cls, log_odds: Floats, events: Bools, cutoff: float | None, patient: Ints | None = None) -> Self:
         risks, events = expit(log_odds), as_events(events)
         return cls(
-            patients=len(events),
+            rows=len(events),
             events=int(events.sum()),
-            auc=auc_with_interval(log_odds, events),
+            auc=auc_with_interval(log_odds, events, patient),
             roc=roc(log_odds, events),
-            calibration=Calibration.of(log_odds, events),
-            cross_table=None if cutoff is None else CrossTable.of(risks >= cutoff, events),
+            calibration=Calibration.of(log_odds, events, patient),
+            cross_table=None if cutoff is None else CrossTable.of(risks >= cutoff, events, patient),
             net_benefit=net_benefit(risks, events),
             risk_counts=np.array([np.histogram(risks[rows], RISK_BINS)[0] for rows in (~events, events)]),
         )
@@ -44,7 +44,7 @@ class Appraisal(Record):
             "auc": self.auc,
             "calibration_in_the_large": self.calibration.in_the_large,
             "calibration_slope": self.calibration.slope,
-            **(self.cross_table.rates() if self.cross_table else {}),
+            **(self.cross_table.rates if self.cross_table else {}),
         }
         benefits = zip(THRESHOLDS[9::10], self.net_benefit[9::10].tolist(), strict=True)
         return {

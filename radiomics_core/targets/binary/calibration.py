@@ -5,12 +5,13 @@ from typing import Self
 import numpy as np
 from scipy.optimize import brentq
 from scipy.special import expit
-from statsmodels.discrete.discrete_model import Logit
 from statsmodels.nonparametric.smoothers_lowess import lowess
 
-from radiomics_core.base.arrays import Bools, Floats
+from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.base.records import Array, Record
+from radiomics_core.evaluation.clusters import design_effect
 from radiomics_core.evaluation.differences import Estimate, normal_estimate
+from radiomics_core.targets.binary.regression import wald_tests
 
 THRESHOLDS = np.arange(1, 100) / 100
 _FEWEST_IN_A_GROUP = 10
@@ -26,15 +27,15 @@ class Calibration(Record):
     groups: Array  # predicted and observed, in groups of similar risk
 
     @classmethod
-    def of(cls, log_odds: Floats, events: Bools) -> Self:
+    def of(cls, log_odds: Floats, events: Bools, patient: Ints | None = None) -> Self:
         risks = expit(log_odds)
         count = int(np.clip(len(risks) // _FEWEST_IN_A_GROUP, 1, 10))
         edges = np.quantile(risks, np.arange(1, count) / count)
         group = np.searchsorted(edges, risks)
         large = [group == own for own in np.flatnonzero(np.bincount(group) >= _FEWEST_IN_A_GROUP // 2)]
         return cls(
-            in_the_large=_in_the_large(log_odds, events),
-            slope=_slope(log_odds, events),
+            in_the_large=_in_the_large(log_odds, events, patient),
+            slope=_slope(log_odds, events, patient),
             brier=float(np.mean((risks - events) ** 2)),
             mean_risk=float(risks.mean()),
             curve=_smoothed(risks, events),
@@ -48,23 +49,21 @@ def net_benefit(risks: Floats, events: Bools) -> Floats:
     return (treated & events).mean(1) - (treated & ~events).mean(1) * THRESHOLDS / (1 - THRESHOLDS)
 
 
-def _in_the_large(log_odds: Floats, events: Bools) -> Estimate:
+def _in_the_large(log_odds: Floats, events: Bools, patient: Ints | None) -> Estimate:
     """The shift that makes the mean risk the event rate. Root finding copes with extreme risks; Newton does not."""
     reach = np.abs(log_odds).max() + 50
     shift = brentq(lambda shift: expit(log_odds + shift).mean() - events.mean(), -reach, reach)
     risks = expit(log_odds + shift)
-    return normal_estimate(float(shift), float(1 / np.sqrt(max((risks * (1 - risks)).sum(), 1e-12))))
+    information = max((risks * (1 - risks)).sum(), 1e-12) / design_effect(events - risks, patient)
+    return normal_estimate(float(shift), float(1 / np.sqrt(information)))
 
 
-def _slope(log_odds: Floats, events: Bools) -> Estimate:
+def _slope(log_odds: Floats, events: Bools, patient: Ints | None) -> Estimate:
     """There is none for a constant risk, or for one that separates the outcomes fully."""
     of_events, of_others = log_odds[events], log_odds[~events]
     if of_events.min() >= of_others.max() or of_others.min() >= of_events.max():
         return _UNDEFINED
-    spread = log_odds.std()
-    columns = np.column_stack([np.ones(len(events)), (log_odds - log_odds.mean()) / spread])
-    fit = Logit(events.astype(float), columns).fit(disp=False, maxiter=100)
-    return normal_estimate(float(fit.params[1] / spread), float(fit.bse[1] / spread))
+    return next(iter(wald_tests(log_odds[:, None], events, patient)), _UNDEFINED)
 
 
 def _smoothed(risks: Floats, events: Bools) -> Floats:

@@ -4,29 +4,30 @@ import numpy as np
 from scipy import optimize, stats
 from statsmodels.stats.proportion import proportion_confint
 
-from radiomics_core.base.arrays import Bools, Floats
+from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.base.records import Record
+from radiomics_core.evaluation.clusters import design_effect, one_row_each
 from radiomics_core.evaluation.differences import Estimate, normal_estimate
 from radiomics_core.evaluation.performance import ROC_GRID
 from radiomics_core.solvers.thresholds import grouped_roc
 from radiomics_core.targets.target import as_events
 
 
-def auc_with_interval(scores: Floats, events: Bools) -> Estimate:
+def auc_with_interval(scores: Floats, events: Bools, patient: Ints | None = None) -> Estimate:
     """DeLong's interval. At an AUC of 0 or 1 it has no width, so there the score interval stands in."""
     events = as_events(events)
-    estimate = _delong(*_placements(scores, events))
+    estimate = _delong(_placements(scores, events), events, patient)
     if estimate.value in (0, 1):
+        events = events if patient is None else events[one_row_each(patient, events)]
         reach = 1 - _lowest_auc_behind_perfect(len(events) / 2, events.sum() * (~events).sum())
         estimate = estimate._replace(low=estimate.value - reach, high=estimate.value + reach)
     return estimate._replace(low=max(estimate.low, 0.0), high=min(estimate.high, 1.0))
 
 
-def auc_difference(first: Floats, second: Floats, events: Bools) -> Estimate:
+def auc_difference(first: Floats, second: Floats, events: Bools, patient: Ints | None = None) -> Estimate:
     """DeLong's test for two models on the same patients."""
     events = as_events(events)
-    one, other = _placements(first, events), _placements(second, events)
-    return _delong(one[0] - other[0], one[1] - other[1])
+    return _delong(_placements(first, events) - _placements(second, events), events, patient)
 
 
 def roc(scores: Floats, events: Bools) -> Floats:
@@ -38,41 +39,48 @@ class CrossTable(Record):
     false_positive: int
     false_negative: int
     true_negative: int
+    rates: dict[str, Estimate]  # with Wilson intervals
 
     @classmethod
-    def of(cls, predicted: Bools, events: Bools) -> "CrossTable":
+    def of(cls, predicted: Bools, events: Bools, patient: Ints | None = None) -> "CrossTable":
         neither, missed, false_alarm, found = np.bincount(2 * predicted + events, minlength=4).tolist()
+        among = {"sensitivity": events, "specificity": ~events, "ppv": predicted, "npv": ~predicted}
+        rates = {
+            name: _rate((predicted == events)[rows], None if patient is None else patient[rows])
+            for name, rows in among.items()
+        }
         return cls(
-            true_positive=found, false_positive=false_alarm, false_negative=missed, true_negative=neither
+            true_positive=found,
+            false_positive=false_alarm,
+            false_negative=missed,
+            true_negative=neither,
+            rates=rates,
         )
 
-    def rates(self) -> dict[str, Estimate]:
-        """With Wilson intervals."""
-        return {
-            "sensitivity": _rate(self.true_positive, self.false_negative),
-            "specificity": _rate(self.true_negative, self.false_positive),
-            "ppv": _rate(self.true_positive, self.false_positive),
-            "npv": _rate(self.true_negative, self.false_negative),
-        }
 
-
-def _rate(right: int, wrong: int) -> Estimate:
-    if right + wrong == 0:
+def _rate(right: Bools, patient: Ints | None) -> Estimate:
+    if not len(right):
         return Estimate(np.nan, np.nan, np.nan, np.nan)
-    low, high = proportion_confint(right, right + wrong, method="wilson")
-    return Estimate(right / (right + wrong), float(low), float(high), np.nan)
+    effect = design_effect(right - right.mean(), patient)
+    low, high = proportion_confint(right.sum() / effect, len(right) / effect, method="wilson")
+    return Estimate(float(right.mean()), float(low), float(high), np.nan)
 
 
-def _placements(scores: Floats, events: Bools) -> tuple[Floats, Floats]:
+def _placements(scores: Floats, events: Bools) -> Floats:
     """For each event the share of non-events below it, and for each non-event the share of events above it."""
-    ranks = stats.rankdata(scores)
-    of_events = (ranks[events] - stats.rankdata(scores[events])) / (~events).sum()
-    return of_events, 1 - (ranks[~events] - stats.rankdata(scores[~events])) / events.sum()
+    placements = stats.rankdata(scores)
+    placements[events] = (placements[events] - stats.rankdata(scores[events])) / (~events).sum()
+    placements[~events] = 1 - (placements[~events] - stats.rankdata(scores[~events])) / events.sum()
+    return placements
 
 
-def _delong(of_events: Floats, of_others: Floats) -> Estimate:
+def _delong(placements: Floats, events: Bools, patient: Ints | None) -> Estimate:
+    of_events, of_others = placements[events], placements[~events]
     variance = of_events.var(ddof=1) / len(of_events) + of_others.var(ddof=1) / len(of_others)
-    return normal_estimate(float(of_events.mean()), float(np.sqrt(variance)))
+    influence = (placements - of_events.mean()) / np.where(events, len(of_events), len(of_others))
+    return normal_estimate(
+        float(of_events.mean()), float(np.sqrt(variance * design_effect(influence, patient)))
+    )
 
 
 def _lowest_auc_behind_perfect(mean_group_size: float, pairs: int) -> float:

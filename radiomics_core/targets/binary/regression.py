@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from radiomics_core.base.arrays import Bools, Floats
+from radiomics_core.base.arrays import Bools, Floats, Ints
+from radiomics_core.evaluation.clusters import design_effect
 from radiomics_core.evaluation.differences import Estimate, normal_estimate
 from radiomics_core.solvers import logistic
 from radiomics_core.solvers.scaling import Scaled, padded, standardise
@@ -26,7 +27,7 @@ def fit_ridge(scaled: Scaled, y: Floats, offset: Floats) -> tuple[float, Floats]
     return scaled.in_own_units(logistic.ridge(x, y, scaled.training, offset, guide))
 
 
-def wald_tests(values: Floats, events: Bools) -> list[Estimate]:
+def wald_tests(values: Floats, events: Bools, patient: Ints | None = None) -> list[Estimate]:
     from statsmodels.discrete.discrete_model import Logit
 
     spread = values.std(0)
@@ -34,4 +35,6 @@ def wald_tests(values: Floats, events: Bools) -> list[Estimate]:
     if np.linalg.matrix_rank(standard) < standard.shape[1]:
         return []
     fit = Logit(events.astype(float), standard).fit(disp=False, maxiter=100)
-    return list(map(normal_estimate, (fit.params[1:] / spread).tolist(), (fit.bse[1:] / spread).tolist()))
+    influences = (events - fit.predict())[:, None] * standard @ fit.cov_params()
+    errors = fit.bse * np.sqrt([design_effect(influence, patient) for influence in influences.T])
+    return list(map(normal_estimate, (fit.params[1:] / spread).tolist(), (errors[1:] / spread).tolist()))

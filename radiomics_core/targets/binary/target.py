@@ -54,8 +54,8 @@ class Binary(Target):
     def regress(self, values: Floats, offset: Floats | None = None) -> Regression:
         return fit_logistic(values, self.events, offset)
 
-    def wald_tests(self, values: Floats) -> list[Estimate]:
-        return wald_tests(values, self.events)
+    def wald_tests(self, values: Floats, patient: Ints) -> list[Estimate]:
+        return wald_tests(values, self.events, patient)
 
     @staticmethod
     def risks(linear_predictors: Floats) -> Floats:
@@ -86,20 +86,20 @@ class Binary(Target):
         figures = assess(scores, self.events, groups, cutoff).tolist()
         return dict(zip((WITHIN, OVERALL, *self.rates), figures, strict=True))
 
-    def appraise(self, linear_predictors: Floats, cutoff: float | None) -> "Appraisal":
+    def appraise(self, linear_predictors: Floats, cutoff: float | None, patient: Ints) -> "Appraisal":
         from radiomics_core.targets.binary.appraisal import Appraisal
 
-        return Appraisal.of(linear_predictors, self.events, cutoff)
+        return Appraisal.of(linear_predictors, self.events, cutoff, patient)
 
-    def concordance_estimate(self, scores: Floats) -> Estimate:
+    def concordance_estimate(self, scores: Floats, patient: Ints) -> Estimate:
         from radiomics_core.targets.binary.discrimination import auc_with_interval
 
-        return auc_with_interval(scores, self.events)
+        return auc_with_interval(scores, self.events, patient)
 
-    def concordance_gain(self, first: Floats, second: Floats) -> Estimate:
+    def concordance_gain(self, first: Floats, second: Floats, patient: Ints) -> Estimate:
         from radiomics_core.targets.binary.discrimination import auc_difference
 
-        return auc_difference(first, second, self.events)
+        return auc_difference(first, second, self.events, patient)
 
     def brier(self, risks: Floats) -> float:
         return float(np.mean((risks - self.events) ** 2))
