@@ -13,6 +13,7 @@ from radiomics_core.analyses.study import Study
 from radiomics_core.base.arrays import Floats
 from radiomics_core.base.records import Array
 from radiomics_core.cohort.cohort import Cohort
+from radiomics_core.pipeline.leading import leading
 from radiomics_core.pipeline.recipe import PreparationSettings
 from radiomics_core.running.progress import Progress
 from radiomics_core.selection.clearance import HalfSplits, Halves
@@ -50,6 +51,13 @@ class ClearanceResult(Result):
     @property
     def relative_uncertainty(self) -> float | None:
         return float(self.uncertainties.mean()) if len(self.uncertainties) else None
+
+    @property
+    def leading(self) -> list[str]:
+        """The features whose correlations return most."""
+        taken = np.abs(self.first) > self.settings.min_correlation
+        returned = (taken * np.sign(self.first) * self.second).mean(0)
+        return leading(dict(zip(self.features, np.maximum(returned, 0).tolist(), strict=True)))
 
     @property
     def p_value(self) -> float:

@@ -16,8 +16,10 @@ from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.evaluation.differences import Estimate, holm
 from radiomics_core.evaluation.performance import OVERALL, WITHIN, Performance, Spread
 from radiomics_core.pipeline import published, resampling
+from radiomics_core.pipeline.builder import Builder
 from radiomics_core.pipeline.cost import fitting_seconds
 from radiomics_core.pipeline.held_out import HeldOut
+from radiomics_core.pipeline.leading import leading, weights_in
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.predictors import equivalent_sets
 from radiomics_core.pipeline.recipe import PREDICTORS, Recipe
@@ -59,6 +61,15 @@ class CompareResult(Result):
     contenders: list[Contender]
     differences: list[Difference]  # the contrast first, if there is one
     left_out_scanners: list[str]
+    volume: str | None
+    unassigned: list[str]  # columns that may belong in the baseline, and are unused
+    leading: list[str] = []  # of the lead contender
+    leading_features: list[str] = []
+
+    @property
+    def lead(self) -> Contender:
+        """The first model on the fullest set, which is fixed in advance."""
+        return next(row for row in self.contenders if row.predictors == self.contenders[-1].predictors)
 
     @property
     def splits_done(self) -> int:
@@ -74,7 +85,15 @@ class CompareResult(Result):
         return super().summary() | {
             "splits": self.splits_done,
             "models": [self._row(contender) for contender in self.contenders],
-            "radiomics_gain": gain and {"model": self.settings.models[0], **contrast, **gain._asdict()},
+            "radiomics_gain": gain
+            and {
+                "model": self.settings.models[0],
+                **contrast,
+                **gain._asdict(),
+                "provisional": bool(self.unassigned),
+            },
+            "unassigned": self.unassigned,
+            "leading_variables": list(dict.fromkeys(self.leading + self.leading_features)),
         }
 
     def _row(self, contender: Contender) -> dict[str, Any]:
@@ -116,11 +135,12 @@ def run(cohort: Cohort, settings: CompareSettings, progress: Progress) -> Compar
         if len(trials) > 1 and any(not np.isnan(split[0].validation[WITHIN]) for split in trials):
             progress.show(partial(assemble, trials[:]))
     if not settings.as_published:
-        return assemble(trials)
+        return _with_leading(assemble(trials), study, splits, trials)
     select = partial(published.select_once, published.published_builder(settings, study.patients))
     selections = list(progress.map(select, recipes, "Selecting once, as published", 0.1, local=True))
     validate = partial(published.run_published_split, selections, study.patients.target)
-    return assemble(trials, list(progress.map(validate, splits, "Validating as published", 0.4)))
+    result = assemble(trials, list(progress.map(validate, splits, "Validating as published", 0.4)))
+    return _with_leading(result, study, splits, trials)
 
 
 def estimate_seconds(cohort: Cohort, settings: CompareSettings) -> float:
@@ -244,7 +264,24 @@ def _result(
         contenders=contenders,
         differences=_differences(contenders, contrast),
         left_out_scanners=list(study.patients.scanners[: len(trials)]) if settings.by_scanner else [],
+        volume=roles.volume,
+        unassigned=list(roles.unassigned),
     )
+
+
+def _with_leading(
+    result: CompareResult, study: Study, splits: list[Split], trials: list[list[Trial]]
+) -> CompareResult:
+    """All patients are prepared at once here, to describe scores that are already made."""
+    lead = result.lead
+    position = [row is lead for row in result.contenders].index(True)
+    scores = HeldOut([split[position] for split in trials], splits).mean_scores(len(study.patients))
+    design = Builder(study.preparation, study.patients).training.candidates(lead.predictors)
+    weights = weights_in(design, scores, lead.selection_frequency)
+    features = {
+        v.name: weights[v.name] for v in design.variables if v.kind == "radiomic" and v.name in weights
+    }
+    return result.model_copy(update={"leading": leading(weights), "leading_features": leading(features)})
 
 
 def _pooled(patients: Patients, folds: HeldOut) -> float:

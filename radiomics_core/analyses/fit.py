@@ -28,6 +28,7 @@ class FitResult(Result):
     settings: FitSettings
     model: RiskModel
     selected: list[str]
+    leading: list[str]
     held_out: Performance
     selection_frequency: dict[str, float]
     terms: list[Term]  # of a calibrated linear model
@@ -74,6 +75,7 @@ def run(cohort: Cohort, settings: FitSettings, progress: Progress) -> FitResult:
         settings=settings,
         model=freeze(name, study.cohort, recipe, builder, stage, scores, development),
         selected=stage.variables_used(),
+        leading=stage.leading_variables(),
         held_out=performance,
         selection_frequency=held_out.selection_frequency,
         terms=terms,

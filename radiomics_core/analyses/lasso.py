@@ -43,6 +43,7 @@ class SparseModel(Record):
     predictors: str
     intercept: float
     terms: list[Term]
+    leading: list[str]
     lambdas: Array
     deviance: Array
     deviance_se: Array
@@ -143,6 +144,7 @@ def _on_everyone(builder: Builder, recipe: Recipe) -> SparseModel:
         predictors=recipe.predictors,
         intercept=lasso.intercept_,
         terms=terms_of(lasso, design, recipe),
+        leading=stage.leading_variables(),
         lambdas=lasso.lambdas_,
         deviance=lasso.deviance_,
         deviance_se=lasso.deviance_se_,

@@ -41,6 +41,7 @@ class SelectResult(Result):
     finished: bool = False
     candidates: int
     selected: list[str] = []
+    leading: list[str] = []
     trace: Trace | None = None
     search_auc: float | None = None
     terms: list[Term] = []  # of a calibrated linear model
@@ -159,6 +160,7 @@ def _final_fit(
     stage = ModelStage.fit(recipe, selector, design, target)
     return {
         "selected": stage.variables_used(),
+        "leading": stage.leading_variables(),
         "search_auc": _own_auc(recipe, selector, design, target),
         "terms": terms_of(stage.model, stage.training, recipe) if stage.model.is_calibrated else [],
         "notes": so_far.notes + stage.warnings(),

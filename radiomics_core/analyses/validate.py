@@ -23,6 +23,7 @@ from radiomics_core.pipeline.frozen.formula import Formula
 from radiomics_core.pipeline.frozen.matching import as_text, find_columns, match
 from radiomics_core.pipeline.frozen.model import Development, RiskModel
 from radiomics_core.pipeline.frozen.overlap import fingerprints_of, names_of
+from radiomics_core.pipeline.leading import leading, weights
 from radiomics_core.pipeline.patients import patient_names, patient_numbers, target_of
 from radiomics_core.running.progress import Progress
 from radiomics_core.targets.binary.appraisal import Appraisal
@@ -47,6 +48,7 @@ class Validated(Record):
     development: Development | None
     formula: Formula | None
     calibration: tuple[float, float]
+    leading: list[str]
     new_scanners: bool
     frozen: Appraisal  # a new scanner takes the pooled development statistics
     registered: Appraisal | None  # new scanners registered on these patients' features
@@ -202,6 +204,7 @@ def _validate(
         development=model.development,
         formula=model.scorer if isinstance(model.scorer, Formula) else None,
         calibration=model.calibration,
+        leading=_leading(matched.values, scores),
         new_scanners=bool(matched.new_scanner.any()),
         frozen=target.appraise(scores, model.cutoff, patient),
         registered=registered,
@@ -212,6 +215,16 @@ def _validate(
         updated=updating.recalibrated(to_update, *updating.recalibration(update_from, target), learned_from),
     )
     return validated, scores
+
+
+def _leading(values: pd.DataFrame, scores: Floats) -> list[str]:
+    coded = {
+        name: column.fillna(column.mean()).to_frame() if column.dtype == float else pd.get_dummies(column)
+        for name, column in values.items()
+    }
+    owners = [name for name, columns in coded.items() for _ in columns]
+    columns = np.hstack([np.empty((len(scores), 0)), *(own.to_numpy(float) for own in coded.values())])
+    return leading(weights(np.nan_to_num(columns), owners, scores))
 
 
 def _recalibrated_brier(scores: Floats, target: Target, patient: Ints, seed: int) -> float:

@@ -10,6 +10,7 @@ from radiomics_core.models import MODELS
 from radiomics_core.models.design import Design
 from radiomics_core.models.event_rate import EventRate
 from radiomics_core.models.model import Model
+from radiomics_core.pipeline.leading import leading, weights_in
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.predictors import candidates
 from radiomics_core.pipeline.preparer import Preparer
@@ -73,6 +74,10 @@ class ModelStage:
             else dict.fromkeys(design.variable_of_column[columns])
         )
         return [design.variables[index].name for index in used]
+
+    def leading_variables(self) -> list[str]:
+        scores = self.model.decision_function(self.training.values)
+        return leading(weights_in(self.training, scores, dict.fromkeys(self.variables_used(), 1.0)))
 
     def warnings(self) -> list[str]:
         return [*self.selector.warnings(), *self.model.warnings()]

@@ -9,7 +9,7 @@ from radiomics_core.cohort.cohort import Roles
 from radiomics_core.models.design import Design, Variable
 from radiomics_core.pipeline.recipe import MODEL_PREDICTORS, PREDICTORS
 
-_KINDS = {
+VARIABLE_KINDS = {
     "clinical": {"clinical"},
     "volume": {"volume"},
     "clinical+volume": {"clinical", "volume"},
@@ -23,7 +23,8 @@ def equivalent_sets(roles: Roles) -> dict[str, str]:
     volume = set(filter(None, [roles.volume]))
     of_kind = {"clinical": set(roles.clinical) - volume, "volume": volume, "radiomic": set(roles.radiomic)}
     columns = {
-        name: frozenset().union(*(of_kind[kind] for kind in _KINDS[name])) for name in MODEL_PREDICTORS
+        name: frozenset().union(*(of_kind[kind] for kind in VARIABLE_KINDS[name]))
+        for name in MODEL_PREDICTORS
     }
     first = {found: name for name, found in reversed(columns.items())}
     return {name: first[found] for name, found in columns.items() if found}
@@ -42,7 +43,7 @@ def candidates(design: Design, predictors: str, scanners: tuple[str, ...] = ()) 
     if predictors == "scanner":
         dummies = np.ascontiguousarray(np.eye(len(scanners))[design.scanner, 1:])
         return replace(design, values=dummies, variables=(Variable("scanner", "clinical", scanners),))
-    kinds = _KINDS[predictors]
+    kinds = VARIABLE_KINDS[predictors]
     twins = {
         variable.name for variable in design.variables if variable.kind == "volume" and "volume" in kinds
     }

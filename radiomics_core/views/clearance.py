@@ -50,7 +50,8 @@ def verdict(result: ClearanceResult) -> Verdict:
     if result.cleared:
         return Verdict(
             "Cleared: correlations with the outcome that show in one half of the patients return in the other half "
-            f"(mean Rp {result.mean_rp:.2f}), more than chance would give ({chance}).",
+            f"(mean Rp {result.mean_rp:.2f}), more than chance would give ({chance})."
+            f"{wording.rests_on(result.leading)}",
             "good",
         )
     if result.meets_published_rule:
@@ -62,7 +63,7 @@ def verdict(result: ClearanceResult) -> Verdict:
     if result.beats_chance:
         return Verdict(
             f"Not cleared, but there is a sign of signal: correlations return more than chance would give ({chance}). "
-            f"The published rule is not met: {_why_not(result)}.",
+            f"The published rule is not met: {_why_not(result)}.{wording.rests_on(result.leading)}",
             "neutral",
         )
     return Verdict(

@@ -5,11 +5,12 @@ from functools import partial
 import pandas as pd
 
 from radiomics_core.analyses.compare import CompareResult, Contender
-from radiomics_core.base.phrases import listed
+from radiomics_core.base.phrases import counted, listed
 from radiomics_core.evaluation.performance import OVERALL, WITHIN, Spread
 from radiomics_core.figures.performance import auc_distributions, model_colour, roc_curves
 from radiomics_core.figures.style import GREY
 from radiomics_core.models import MODELS
+from radiomics_core.pipeline.predictors import VARIABLE_KINDS
 from radiomics_core.pipeline.recipe import PREDICTORS
 from radiomics_core.selection import SELECTORS
 from radiomics_core.views import wording
@@ -56,12 +57,25 @@ def view(result: CompareResult) -> View:
 
 
 def verdict(result: CompareResult) -> Verdict:
+    answer = _answer(result)
+    text = f"{answer.text} {_predictors(result)}{wording.rests_on(result.leading)}"
+    if result.leading_features and not set(result.leading_features) & set(result.leading):
+        text += f" Of the features, most on {listed(result.leading_features)}."
+    if not result.unassigned:
+        return Verdict(text, answer.tone)
+    return Verdict(
+        f"This is provisional, because it leaves out {counted(len(result.unassigned), 'column')} that may belong in "
+        f"the baseline: {listed(result.unassigned, 30)}. {text} To settle it, say what each of those columns is.",
+        "caution",
+    )
+
+
+def _answer(result: CompareResult) -> Verdict:
     gain = result.radiomics_gain
     if gain is None or result.contrast is None:
-        lead = _lead(result)
-        estimate = lead.performance.held_out(lead.headline_metric)
+        estimate = result.lead.performance.held_out(result.lead.headline_metric)
         return Verdict(
-            f"{_name(lead)} reaches a held-out {result.measure} of {wording.with_interval(estimate)}. "
+            f"{_name(result.lead)} reaches a held-out {result.measure} of {wording.with_interval(estimate)}. "
             "Whether radiomics adds anything needs both radiomic features and a clinical or volume baseline."
         )
     with_radiomics, without = (
@@ -76,6 +90,21 @@ def verdict(result: CompareResult) -> Verdict:
     if gain.p_value < 0.05 and gain.value > 0:
         return Verdict(f"Radiomics adds to {baseline}: {figures}", "good")
     return Verdict(f"No gain shown from adding radiomics to {baseline}: {figures}", "caution")
+
+
+def _predictors(result: CompareResult) -> str:
+    kinds, parts = VARIABLE_KINDS.get(result.lead.predictors, set()), []
+    if "clinical" in kinds and result.clinical:
+        names = (
+            f"{name} ({share:.0%} missing)" if share > 0.1 else name
+            for name, share in result.clinical.items()
+        )
+        parts.append(f"Clinical variables: {listed(names, 30)}.")
+    if "volume" in kinds and result.volume:
+        parts.append(f"Volume: {result.volume}.")
+    if "radiomic" in kinds and result.population.features:
+        parts.append(f"Radiomic features: {result.population.features:,}.")
+    return " ".join(parts)
 
 
 def _spread_table(result: CompareResult, published: bool = False) -> Table:
@@ -114,27 +143,16 @@ def _spread_table(result: CompareResult, published: bool = False) -> Table:
 def _what_was_compared(result: CompareResult) -> Paragraph:
     population = result.population
     text = f"The event ({population.outcome}) occurred in {population.events} of {population}."
-    if result.clinical:
-        names = [
-            f"{name} ({share:.0%} missing)" if share > 0.1 else name
-            for name, share in result.clinical.items()
-        ]
-        text += f" The clinical variables: {listed(names, 15)}."
     for difference in result.differences:
         pair = (result.contenders[index].predictors for index in (difference.first, difference.second))
         if tuple(pair) == ("radiomic", "clinical"):
             gap = wording.with_interval(difference.gain, "+.3f")
-            text += f" Radiomic features alone against these alone: a difference of {gap}."
+            text += f" Radiomic features alone against the clinical variables alone: a difference of {gap}."
     return Paragraph(text)
 
 
 def _unit(result: CompareResult) -> str:
     return "scanners" if result.settings.by_scanner else "folds" if result.settings.folds else "splits"
-
-
-def _lead(result: CompareResult) -> Contender:
-    """The first model on the fullest set, which is fixed in advance."""
-    return next(row for row in result.contenders if row.predictors == result.contenders[-1].predictors)
 
 
 def _name(contender: Contender) -> str:
@@ -146,7 +164,7 @@ def _labels(contender: Contender) -> dict[str, object]:
 
 
 def _facts(result: CompareResult) -> Facts:
-    model, population = _lead(result).model, result.population
+    model, population = result.lead.model, result.population
     facts = [
         Fact(
             f"{PREDICTORS[row.predictors]} {result.measure}",
@@ -187,7 +205,7 @@ def _held_out_table(result: CompareResult) -> Table:
 
 
 def _roc_charts(result: CompareResult) -> list[Block]:
-    lead = _lead(result)
+    lead = result.lead
     rows = [row for row in result.contenders if row.predictors != "scanner"]
     by_model = [
         (MODELS.labels[row.model], row.performance.roc, model_colour(row.model), "solid")
@@ -242,7 +260,7 @@ def _differences_table(result: CompareResult) -> list[Block]:
 
 
 def _frequency_table(result: CompareResult) -> Table:
-    fullest = [row for row in result.contenders if row.predictors == _lead(result).predictors]
+    fullest = [row for row in result.contenders if row.predictors == result.lead.predictors]
     shares = pd.DataFrame(
         {MODELS.labels[row.model]: row.selection_frequency for row in fullest}, dtype=float
     ).fillna(0)
@@ -261,7 +279,7 @@ def _method_notes(result: CompareResult) -> list[str]:
     selectors = dict.fromkeys(
         SELECTORS.labels[result.settings.selector_for(model)] for model in result.settings.models
     )
-    lead = _lead(result)
+    lead = result.lead
     return [
         f"Selection: {', '.join(selectors)}. Every step was refitted on each training set.",
         *(f"{_name(lead)}. {warning}" for warning in lead.warnings),

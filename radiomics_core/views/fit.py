@@ -39,7 +39,7 @@ def view(result: FitResult) -> View:
         ),
     ]
     blocks: list[Block] = [
-        Verdict(verdict, "good" if estimate.low > 0.5 else "caution"),
+        Verdict(verdict + wording.rests_on(result.leading), "good" if estimate.low > 0.5 else "caution"),
         Facts(facts),
         Notes(
             [f"Model comparison averages over many more splits, so its {result.measure} is the steadier one."]

@@ -52,6 +52,7 @@ def _verdict(result: LassoResult) -> Verdict:
     ]
     return Verdict(
         f"{kept} On held-out patients its {result.measure} is {held_out.mean:.2f}{''.join(clinical)}."
+        + wording.rests_on(model.leading)
     )
 
 

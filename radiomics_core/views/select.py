@@ -52,9 +52,10 @@ def _verdict(result: SelectResult) -> Verdict:
     estimate = result.held_out.held_out()
     figure = f"{result.measure} {wording.with_interval(estimate)}"
     text = f"Selected: {chose}. On held-out patients, selecting this way gives {figure}"
+    rests_on = wording.rests_on(result.leading)
     if estimate.low > 0.5:
-        return Verdict(f"{text}.", "good")
-    return Verdict(f"{text}, which is not clearly better than guessing.", "caution")
+        return Verdict(f"{text}.{rests_on}", "good")
+    return Verdict(f"{text}, which is not clearly better than guessing.{rests_on}", "caution")
 
 
 def _facts(result: SelectResult) -> Facts:

@@ -84,7 +84,8 @@ def _verdict(result: ValidateResult, model: Validated) -> Verdict:
             f"; with under {PRECISE_FROM} events or non-events, these figures are imprecise."
             if imprecise
             else "."
-        ),
+        )
+        + wording.rests_on(model.leading),
         "good" if holds and not on_own_patients else "caution",
     )
 

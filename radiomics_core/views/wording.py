@@ -5,7 +5,7 @@ import math
 import pandas as pd
 
 from radiomics_core.analyses.result import Result
-from radiomics_core.base.phrases import counted
+from radiomics_core.base.phrases import counted, listed
 from radiomics_core.evaluation.differences import Estimate
 from radiomics_core.evaluation.performance import Performance, Spread
 from radiomics_core.views.blocks import Notes
@@ -68,6 +68,10 @@ def rates(result: Result, performance: Performance) -> dict[str, str]:
     """The held-out ones, by label."""
     kind = result.kind
     return {kind.rates[rate]: f"{performance.held_out(rate).value:.0%}" for rate in kind.headline_rates}
+
+
+def rests_on(leading: list[str]) -> str:
+    return f" It rests most on {listed(leading)}." if leading else ""
 
 
 def notes(result: Result, *more: str) -> Notes:

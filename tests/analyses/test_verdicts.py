@@ -1,0 +1,68 @@
+"""A verdict names what it rests on, and is provisional while a column is undecided."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from radiomics_core import api
+from radiomics_core.catalogue import view_of
+from radiomics_core.models import MODELS
+from radiomics_core.views.blocks import Verdict
+from tests.made_up import make_cohort, quick_result, with_columns, with_roles
+
+
+def verdict_of(result):
+    return next(block for block in view_of(result).blocks if isinstance(block, Verdict))
+
+
+def with_a_stray_feature():
+    cohort = make_cohort(160, effect=0)
+    stray = 3.0 * (cohort.table.event == "yes") + np.random.default_rng(5).normal(size=160)
+    return with_roles(with_columns(cohort, OSmonths=stray), radiomic=(*cohort.roles.radiomic, "OSmonths"))
+
+
+@pytest.mark.parametrize("model", MODELS.labels)
+def test_a_comparison_names_what_it_compared_and_a_stray_variable_first(model):
+    result = api.compare(with_a_stray_feature(), models=model, splits=4)
+    text = verdict_of(result).text
+    assert "Clinical variables: age, stage. Volume: volume. Radiomic features: 13." in text
+    assert "It rests most on OSmonths" in text
+    assert result.summary()["leading_variables"][0] == "OSmonths"
+
+
+@pytest.mark.parametrize("name", ["clearance", "select", "lasso", "fit", "outcomes"])
+def test_every_other_verdict_names_it_too(name):
+    assert "It rests most on OSmonths" in verdict_of(quick_result(name, with_a_stray_feature())).text
+
+
+def test_a_validation_names_it_too():
+    cohort = with_a_stray_feature()
+    blocks = view_of(api.validate(api.fit(cohort, outer_folds=2).model, cohort)).blocks
+    assert any("It rests most on OSmonths" in getattr(block, "text", "") for block in blocks)
+
+
+def test_features_are_named_even_where_the_baseline_carries_more():
+    cohort = make_cohort(200)
+    events = cohort.table.event == "yes"
+    cohort = with_columns(
+        cohort, age=cohort.table.age + 100 * events, stage=pd.Categorical(events.astype(str))
+    )
+    result = api.compare(cohort, models="naive-bayes", splits=4)
+    assert set(result.leading[:2]) == {"age", "stage"}
+    assert set(result.leading_features) == {"f00", "f01"}
+
+
+def test_an_undecided_column_makes_the_verdict_provisional():
+    cohort = make_cohort(200)
+    settled = api.compare(cohort, models="logistic", splits=20)
+    assert verdict_of(settled).tone == "good"
+    assert settled.summary()["radiomics_gain"]["provisional"] is False
+
+    result = api.compare(
+        with_roles(cohort, clinical=(), unassigned=("age", "stage")), models="logistic", splits=20
+    )
+    first, _, rest = verdict_of(result).text.partition(". ")
+    assert verdict_of(result).tone == "caution"
+    assert "provisional" in first and first.endswith("age, stage")
+    assert rest.startswith("Radiomics adds to tumour volume")
+    assert result.summary()["radiomics_gain"]["provisional"] is True
