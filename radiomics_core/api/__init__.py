@@ -1,6 +1,5 @@
 """The Python API. Keyword arguments are the command-line options, with underscores.
 
-from radiomics_core.analyses.settings import Computing, Validating
 from radiomics_core import api
 
 cohort = api.load("cohort.csv", outcome="recurrence")
@@ -19,6 +18,7 @@ from radiomics_core.analyses.settings import Computing, Validating
 from radiomics_core.api.analyses import *  # noqa: F403
 from radiomics_core.api.calling import run, takes
 from radiomics_core.base.errors import InputError as InputError
+from radiomics_core.base.writing import write_whole
 from radiomics_core.catalogue import ANALYSES
 from radiomics_core.catalogue import view_of as view_of
 from radiomics_core.cohort.cohort import Cohort
@@ -53,7 +53,7 @@ def formula(
 
 
 def save_model(model: RiskModel, path: str | Path) -> None:
-    Path(path).write_text(to_text(model))
+    write_whole(Path(path), to_text(model).encode())
 
 
 def load_model(path: str | Path) -> RiskModel:

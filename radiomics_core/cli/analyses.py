@@ -7,10 +7,11 @@ import typer
 
 from radiomics_core.analyses import settings
 from radiomics_core.base.settings import Settings
+from radiomics_core.base.writing import check_outputs, write_whole
 from radiomics_core.catalogue import ANALYSES
 from radiomics_core.catalogue.analysis import LONG_RUN_SECONDS, Analysis
 from radiomics_core.cli.framework import Files, command
-from radiomics_core.cli.output import Running, check_writable, print_notes, print_result, progress_bar
+from radiomics_core.cli.output import Running, print_notes, print_result, progress_bar
 from radiomics_core.cohort.spec import CohortSpec
 
 if TYPE_CHECKING:
@@ -54,10 +55,10 @@ def harmonise(
 ) -> None:
     from radiomics_core.base.tables import to_csv
 
-    check_writable(out, *files)
+    check_outputs([out], files)
     result = analyse("harmonise", files, spec, chosen, running)
     if out:
-        out.write_bytes(to_csv(result.table()))
+        write_whole(out, to_csv(result.table()))
     print_result(result, running)
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from radiomics_core.base.writing import check_outputs, write_whole
 from radiomics_core.cli.framework import command
 
 
@@ -18,5 +19,6 @@ def demo(
     """Write a synthetic demo cohort, to try the other commands on."""
     from radiomics_core.reading.demo import clinical_sources, radiomic_sources
 
+    check_outputs([out])
     (file,), _ = clinical_sources() if clinical else radiomic_sources()
-    out.write_bytes(file.content)
+    write_whole(out, file.content)

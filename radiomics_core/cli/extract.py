@@ -11,10 +11,10 @@ from typing import Annotated
 import typer
 
 from radiomics_core.base.errors import InputError
+from radiomics_core.base.writing import check_outputs, write_whole
 from radiomics_core.cli.framework import Files, command
 from radiomics_core.cli.output import (
     Running,
-    check_writable,
     print_json,
     print_notes,
     print_view,
@@ -50,8 +50,7 @@ def extract(
     from radiomics_core.scans.pairing import find_scans, pair_up
     from radiomics_core.views import extract as views
 
-    for path in out, report:
-        check_writable(path, folder, *filter(None, [glucose]))
+    check_outputs([out, report], [folder, glucose])
     settings = settings.replace(
         glucose_corrected=glucose is not None, robustness=settings.robustness or stability.min_icc > 0
     )
@@ -71,9 +70,9 @@ def extract(
         raise InputError(f"No scan could be measured. {result.failed[0].id}: {result.failed[0].problem}")
     view = views.view(result, stability.min_icc)
     if out:
-        out.write_bytes(to_csv(result.table(stability.min_icc)))
+        write_whole(out, to_csv(result.table(stability.min_icc)))
     if report:
-        report.write_bytes(render_html(view.title, [view]).encode())
+        write_whole(report, render_html(view.title, [view]).encode())
     if out and not result.failed:
         shutil.rmtree(kept)
     print_notes(views.passed_over(inventory.other_files))

@@ -7,10 +7,11 @@ import typer
 
 from radiomics_core.analyses.settings import ApplySettings, FitSettings, ValidateSettings, Validating
 from radiomics_core.base.errors import InputError
+from radiomics_core.base.writing import check_outputs, write_whole
 from radiomics_core.catalogue import ANALYSES
 from radiomics_core.cli.analyses import analyse, analyse_cohort
 from radiomics_core.cli.framework import Files, command
-from radiomics_core.cli.output import Running, check_writable, console, print_notes, print_result
+from radiomics_core.cli.output import Running, console, print_notes, print_result
 from radiomics_core.cohort.spec import NONE, CohortSpec
 from radiomics_core.pipeline.recipe import Matching
 
@@ -23,7 +24,7 @@ def fit(files: Files, out: NewModelFile, chosen: FitSettings, spec: CohortSpec, 
     from radiomics_core import api
     from radiomics_core.views.fit import PATIENT_VALUES
 
-    check_writable(out, *files)
+    check_outputs([out], files)
     result = analyse("fit", files, spec, chosen, running)
     if result.model.holds_patient_values:
         print_notes([PATIENT_VALUES])
@@ -44,7 +45,7 @@ def formula(
     """Save a published logistic formula as a model file."""
     from radiomics_core import api
 
-    check_writable(out)
+    check_outputs([out])
     ranges = {
         name: limits.partition("..")[::2]
         for name, _, limits in (text.rpartition("=") for text in rescale or [])
@@ -78,7 +79,7 @@ def validate(
     from radiomics_core.pipeline.frozen.reading import read_for
     from radiomics_core.views.validate import recalibration_sentence
 
-    check_writable(recalibrated, model, *files, *also or [])
+    check_outputs([recalibrated], [model, *files, *(also or [])])
     models = [api.load_model(path) for path in [model, *(also or [])]]
     settings = chosen.part(ValidateSettings, frozen_models=[to_text(model) for model in models])
     result = analyse_cohort("validate", read_for(models, files, spec)[0], settings, running)
@@ -102,7 +103,7 @@ def predict(
     from radiomics_core.pipeline.frozen.file import to_text
     from radiomics_core.pipeline.frozen.reading import read_for
 
-    check_writable(out, model, *files)
+    check_outputs([out], [model, *files])
     loaded = api.load_model(model)
     cohort = read_for([loaded], files, spec.replace(outcome=NONE))[0]
     result = analyse_cohort(
@@ -111,7 +112,7 @@ def predict(
     if not result.summary()["scored"]:
         raise InputError(" ".join(result.notes))
     if out:
-        out.write_bytes(to_csv(result.table()))
+        write_whole(out, to_csv(result.table()))
     print_result(result, running)
 
 
@@ -121,7 +122,7 @@ def register(model: ModelFile, files: Files, out: NewModelFile, matching: Matchi
     from radiomics_core import api
     from radiomics_core.pipeline.frozen.reading import read_for
 
-    check_writable(out, *files)
+    check_outputs([out], files)
     loaded = api.load_model(model)
     extended = api.register(
         loaded, read_for([loaded], files, spec.replace(outcome=NONE))[0], **dict(matching)
