@@ -5,6 +5,7 @@ import streamlit as st
 from pages.components import session
 from pages.components.analysis_form import AnalysisForm, next_step, open_tab
 from pages.components.text import plain
+from radiomics_core.analyses.compare_result import VERDICT_MODEL
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.selection.settings import Screening
 
@@ -15,8 +16,8 @@ def ask_comparison(form: AnalysisForm) -> None:
     form.ask("models", per_row=1)
     with st.expander("More settings"):
         ask_scheme(form)
-        form.ask("selector", "as_published")
-        form.ask_selector_and_model_settings(form.settings.models)
+        form.ask("useful_gain", "selector", "as_published")
+        form.ask_selector_and_model_settings([VERDICT_MODEL, *form.settings.models])
         form.ask("predictors", per_row=1)
         form.ask_cutoff()
         form.ask_filter_and_seed()

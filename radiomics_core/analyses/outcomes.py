@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from radiomics_core.analyses import clearance, compare, lasso, screen
+from radiomics_core.analyses.compare_result import CompareResult
 from radiomics_core.analyses.result import Result
 from radiomics_core.analyses.settings import (
     ClearanceSettings,
@@ -26,7 +27,7 @@ class Definition(Record):
     clearance: clearance.ClearanceResult | None
     screen: screen.ScreenResult | None
     lasso: lasso.LassoResult
-    compare: compare.CompareResult
+    compare: CompareResult
 
 
 class OutcomesResult(Result):

@@ -1,6 +1,6 @@
 """The settings of each analysis. Importing them is cheap."""
 
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import model_validator
 
@@ -143,9 +143,9 @@ class CompareSettings(Modelling, Publishing):
     topic: ClassVar[str] = "Comparison"
 
     models: tuple[str, ...] = setting(
-        ("logistic", "naive-bayes", "svm-linear", "random-forest"),
+        ("rad-score", "logistic", "naive-bayes", "svm-linear", "random-forest"),
         "Models",
-        "The first one decides whether radiomics adds anything.",
+        "The models in the table. The verdict always comes from the Rad-score model.",
         choices=MODELS.labels,
     )
     predictors: tuple[str, ...] = setting(
@@ -167,6 +167,14 @@ class CompareSettings(Modelling, Publishing):
         False, "Leave one scanner out", "Hold out each scanner in turn instead of splits."
     )
 
+    useful_gain: float = setting(
+        0.05,
+        "Smallest useful gain",
+        "The verdict is 'no useful gain' when a gain in AUC of this size is ruled out.",
+        bounds=(0.01, 0.2),
+        step=0.01,
+    )
+
     @model_validator(mode="after")
     def _check_one_scheme(self) -> Self:
         if sum(map(bool, [self.splits, self.folds, self.by_scanner])) > 1:
@@ -177,10 +185,21 @@ class CompareSettings(Modelling, Publishing):
 
 
 class FitSettings(Modelling, Predicting):
-    model: str = setting("logistic", "Model", "The kind of model.", choices=MODELS.labels)
+    model: str = setting(
+        "rad-score",
+        "Model",
+        "The kind of model. If only a selector is named, it is logistic.",
+        choices=MODELS.labels,
+    )
     outer_folds: int = setting(
         10, "Held-out folds", "They give the held-out AUC, the calibration and the cut-off.", bounds=(2, 20)
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _regress_after_a_selector(cls, values: dict[str, Any]) -> dict[str, Any]:
+        """A Rad-score weighs every feature itself, so whoever names a selector wants a plain model."""
+        return {"model": "logistic"} | values if values.get("selector") else values
 
 
 class ApplySettings(Matching):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from radiomics_core.analyses.baseline import BaselineResult
 from radiomics_core.analyses.clearance import ClearanceResult
-from radiomics_core.analyses.compare import CompareResult
+from radiomics_core.analyses.compare_result import CompareResult
 from radiomics_core.analyses.fit import FitResult
 from radiomics_core.analyses.harmonise import HarmoniseResult
 from radiomics_core.analyses.lasso import LassoResult
@@ -65,7 +65,8 @@ def select(
     mutation_rate: float = 0.5, cloned_share: float = 0.3, clone_factor: float = 1.0, max_candidates: int = 20,
     tune: bool = True, min_auc: float = 0.6, screen_splits: int = 100, max_screened: int | None = None,
     p_enter: float = 0.2, p_stay: float = 0.05, median_splits: bool = False, lasso_correlation: float = 0.9,
-    one_se: bool = False, workers: int | None = None, scheduler: str | None = None,
+    one_se: bool = False, rad_score_terms: int | None = None, unordered: Sequence[str] = (),
+    workers: int | None = None, scheduler: str | None = None,
 ) -> SelectResult:
     """Select variables, and measure the selection on held-out patients."""
 
@@ -101,14 +102,16 @@ def compare(
     harmonisation: str = 'standardise', min_patients: int | None = None, pool_small_scanners: bool = False,
     exempt: Sequence[str] = (), covariates: Sequence[str] = (), reference_scanner: str | None = None,
     selector: str | None = None,
-    models: Sequence[str] = ('logistic', 'naive-bayes', 'svm-linear', 'random-forest'),
+    models: Sequence[str] = ('rad-score', 'logistic', 'naive-bayes', 'svm-linear', 'random-forest'),
     predictors: Sequence[str] = ('scanner', 'clinical', 'volume', 'clinical+volume', 'radiomic', 'combined'),
     splits: int | None = None, training_share: float = 0.6666666666666666, folds: int | None = None,
-    by_scanner: bool = False, max_correlation: float = 0.7, search_folds: int = 5, population: int = 100,
-    generations: int = 100, mutation_rate: float = 0.5, cloned_share: float = 0.3, clone_factor: float = 1.0,
-    max_candidates: int = 20, tune: bool = True, min_auc: float = 0.6, screen_splits: int = 100,
-    max_screened: int | None = None, p_enter: float = 0.2, p_stay: float = 0.05, median_splits: bool = False,
-    lasso_correlation: float = 0.9, one_se: bool = False, workers: int | None = None, scheduler: str | None = None,
+    by_scanner: bool = False, useful_gain: float = 0.05, max_correlation: float = 0.7, search_folds: int = 5,
+    population: int = 100, generations: int = 100, mutation_rate: float = 0.5, cloned_share: float = 0.3,
+    clone_factor: float = 1.0, max_candidates: int = 20, tune: bool = True, min_auc: float = 0.6,
+    screen_splits: int = 100, max_screened: int | None = None, p_enter: float = 0.2, p_stay: float = 0.05,
+    median_splits: bool = False, lasso_correlation: float = 0.9, one_se: bool = False,
+    rad_score_terms: int | None = None, unordered: Sequence[str] = (), workers: int | None = None,
+    scheduler: str | None = None,
 ) -> CompareResult:
     """Compare models and predictors, and test whether radiomics adds anything."""
 
@@ -119,14 +122,15 @@ def outcomes(
     max_missing: float = 0.2, harmonisation: str = 'standardise', min_patients: int | None = None,
     pool_small_scanners: bool = False, exempt: Sequence[str] = (), covariates: Sequence[str] = (),
     reference_scanner: str | None = None, selector: str | None = None,
-    models: Sequence[str] = ('logistic', 'naive-bayes', 'svm-linear', 'random-forest'),
+    models: Sequence[str] = ('rad-score', 'logistic', 'naive-bayes', 'svm-linear', 'random-forest'),
     predictors: Sequence[str] = ('scanner', 'clinical', 'volume', 'clinical+volume', 'radiomic', 'combined'),
     splits: int | None = None, training_share: float = 0.6666666666666666, folds: int | None = None,
-    by_scanner: bool = False, second_positive: Sequence[str] = (), max_correlation: float = 0.7,
-    search_folds: int = 5, population: int = 100, generations: int = 100, mutation_rate: float = 0.5,
-    cloned_share: float = 0.3, clone_factor: float = 1.0, max_candidates: int = 20, tune: bool = True,
-    min_auc: float = 0.6, screen_splits: int = 100, max_screened: int | None = None, p_enter: float = 0.2,
-    p_stay: float = 0.05, median_splits: bool = False, lasso_correlation: float = 0.9, one_se: bool = False,
+    by_scanner: bool = False, useful_gain: float = 0.05, second_positive: Sequence[str] = (),
+    max_correlation: float = 0.7, search_folds: int = 5, population: int = 100, generations: int = 100,
+    mutation_rate: float = 0.5, cloned_share: float = 0.3, clone_factor: float = 1.0, max_candidates: int = 20,
+    tune: bool = True, min_auc: float = 0.6, screen_splits: int = 100, max_screened: int | None = None,
+    p_enter: float = 0.2, p_stay: float = 0.05, median_splits: bool = False, lasso_correlation: float = 0.9,
+    one_se: bool = False, rad_score_terms: int | None = None, unordered: Sequence[str] = (),
     workers: int | None = None, scheduler: str | None = None,
 ) -> OutcomesResult:
     """Analyse two definitions of the outcome side by side."""
@@ -137,11 +141,12 @@ def fit(
     variation_filter: bool = True, min_variation: float = 0.05, max_shared: float = 0.3, max_missing: float = 0.2,
     harmonisation: str = 'standardise', min_patients: int | None = None, pool_small_scanners: bool = False,
     exempt: Sequence[str] = (), covariates: Sequence[str] = (), reference_scanner: str | None = None,
-    selector: str | None = None, model: str = 'logistic', outer_folds: int = 10, max_correlation: float = 0.7,
+    selector: str | None = None, model: str = 'rad-score', outer_folds: int = 10, max_correlation: float = 0.7,
     search_folds: int = 5, population: int = 100, generations: int = 100, mutation_rate: float = 0.5,
     cloned_share: float = 0.3, clone_factor: float = 1.0, max_candidates: int = 20, tune: bool = True,
     min_auc: float = 0.6, screen_splits: int = 100, max_screened: int | None = None, p_enter: float = 0.2,
     p_stay: float = 0.05, median_splits: bool = False, lasso_correlation: float = 0.9, one_se: bool = False,
-    workers: int | None = None, scheduler: str | None = None,
+    rad_score_terms: int | None = None, unordered: Sequence[str] = (), workers: int | None = None,
+    scheduler: str | None = None,
 ) -> FitResult:
     """Fit a pipeline on all development patients, and freeze it as a model."""

@@ -31,7 +31,7 @@ _DECLARED = [
         quick=True,
         needs_features=True,
         usual=True,
-        plain_command=False,
+        table="the harmonised table",
         flags={"harmonisation": "--method"},
     ),
     Analysis(
@@ -85,6 +85,7 @@ _DECLARED = [
         settings.CompareSettings,
         "compare:CODE",
         page="comparison",
+        table="each patient's held-out scores",
         usual=True,
         leads_summary=True,
     ),

@@ -51,7 +51,8 @@ class Analysis:
     needs_features: bool = False
     usual: bool = False  # in every report that its cohort allows
     leads_summary: bool = False
-    plain_command: bool = True  # its command reads a cohort, prints the result, and does nothing else
+    plain_command: bool = True  # its command needs no more than a cohort and its settings
+    table: str = ""  # what its result's `table()` holds, which `--out` writes
     flags: dict[str, str] = field(default_factory=dict)  # a further option name for a setting
 
     @cached_property

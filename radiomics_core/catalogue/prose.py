@@ -2,7 +2,7 @@
 
 from radiomics_core.analyses.result import Population
 from radiomics_core.analyses.settings import Publishing
-from radiomics_core.base.settings import Settings
+from radiomics_core.base.settings import Control, Settings
 from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.models import MODELS
 from radiomics_core.pipeline.eligibility import scanner_minimum
@@ -61,12 +61,21 @@ def pipeline(settings: Modelling, name: str) -> str:
 
 def model(settings: Modelling, name: str) -> str:
     kind, own = MODELS[name], settings.of_model(name)
-    details = [f"{control.label.lower()}: {own[field]}" for field, control in own.controls().items()]
+    details = [
+        f"{control.label.lower()}: {_in_words(own[field], control)}"
+        for field, control in own.controls().items()
+    ]
     most = settings.group(Screening).max_screened or kind.max_screened
     if most and settings.selector_for(name) == "screen":
         details.append(f"on at most {most} screened features")
     text = kind.description or MODELS.labels[name]
     return f"{text} ({'; '.join(details)})" if details else text
+
+
+def _in_words(value: object, control: Control) -> str:
+    if value is None:
+        return control.unset.lower()
+    return ", ".join(value) or "none" if isinstance(value, tuple) else str(value)
 
 
 def selector(settings: Settings, name: str) -> str:

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from radiomics_core.analyses import settings
 from radiomics_core.base.settings import Settings
 from radiomics_core.base.writing import check_outputs, write_whole
 from radiomics_core.catalogue import ANALYSES
@@ -45,28 +44,26 @@ def _warn_if_long(analysis: Analysis, cohort: "Cohort", chosen: Settings, worker
     print_notes([f"On this computer the run takes about {seconds / 60:.0f} minutes.{offer}"])
 
 
-@command(ANALYSES["harmonise"])
-def harmonise(
-    files: Files,
-    chosen: settings.HarmoniseSettings,
-    spec: CohortSpec,
-    running: Running,
-    out: Annotated[Path | None, typer.Option(help="Write the harmonised table to this CSV file.")] = None,
-) -> None:
-    from radiomics_core.base.tables import to_csv
-
-    check_outputs([out], files)
-    result = analyse("harmonise", files, spec, chosen, running)
-    if out:
-        write_whole(out, to_csv(result.table()))
-    print_result(result, running)
-
-
 def _add(analysis: Analysis) -> None:
     def run(files: Files, chosen: Settings, spec: CohortSpec, running: Running) -> None:
         print_result(analyse(analysis.name, files, spec, chosen, running), running)
 
-    command(analysis, chosen=analysis.settings)(run)
+    def run_and_write(
+        files: Files,
+        chosen: Settings,
+        spec: CohortSpec,
+        running: Running,
+        out: Annotated[Path | None, typer.Option(help=f"Write {analysis.table} to this CSV file.")] = None,
+    ) -> None:
+        from radiomics_core.base.tables import to_csv
+
+        check_outputs([out], files)
+        result = analyse(analysis.name, files, spec, chosen, running)
+        if out:
+            write_whole(out, to_csv(result.table()))
+        print_result(result, running)
+
+    command(analysis, chosen=analysis.settings)(run_and_write if analysis.table else run)
 
 
 for declared in ANALYSES.values():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from plotly import graph_objects as go
 
-from radiomics_core.analyses.compare import CompareResult
+from radiomics_core.analyses.compare_result import CompareResult
 from radiomics_core.base.arrays import Floats
 from radiomics_core.evaluation.performance import ROC_GRID
 from radiomics_core.figures.style import GREY, colour, faded, figure, guide, line

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from radiomics_core.base.registry import Listed, Registry
-from radiomics_core.models.settings import Penalising
+from radiomics_core.models.settings import Penalising, RadScoring
 
 if TYPE_CHECKING:
     from radiomics_core.models.model import Model
@@ -19,5 +19,6 @@ MODELS: "Registry[Model]" = Registry(
         "ann": Listed("Neural network", "ann:NeuralNetwork"),
         "lasso": Listed("LASSO", "lasso:Lasso", Penalising),
         "recommended": Listed("Recommended", "recommended:Recommended"),
+        "rad-score": Listed("Rad-score", "rad_score:RadScore", RadScoring),
     },
 )

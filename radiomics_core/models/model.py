@@ -68,8 +68,11 @@ class Model(Step, ABC, Generic[Kind]):
     def decision_function(self, values: Floats) -> Floats: ...
 
     def linear_terms(self) -> tuple[float, Floats] | None:
-        """The intercept and one coefficient per column, in the columns' own units, if the score is linear."""
+        """The intercept and one coefficient per column, if the score is linear in the `transformed` columns."""
         return None
+
+    def transformed(self, values: Floats) -> Floats:
+        return values
 
     def columns_used(self) -> Bools | None:
         """For a model that `selects_variables`: the columns that its score depends on."""

@@ -18,3 +18,18 @@ class Penalising(Settings):
     one_se: bool = setting(
         False, "One-SE rule", "Take the strongest penalty within one standard error of the lowest deviance."
     )
+
+
+class RadScoring(Settings):
+    topic: ClassVar[str] = "Rad-score"
+
+    rad_score_terms: int | None = setting(
+        None,
+        "Most features in the Rad-score",
+        "A short Rad-score can be printed as a formula. By default every feature has a weight, which predicts better.",
+        bounds=(1, 50),
+        unset="All",
+    )
+    unordered: tuple[str, ...] = setting(
+        (), "Levels with no order", "Stages and grades count as trends, except in these clinical variables."
+    )

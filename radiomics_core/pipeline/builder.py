@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from radiomics_core.base.arrays import Floats
 from radiomics_core.base.errors import InputError
 from radiomics_core.base.registry import Registry
@@ -10,7 +12,7 @@ from radiomics_core.models import MODELS
 from radiomics_core.models.design import Design
 from radiomics_core.models.event_rate import EventRate
 from radiomics_core.models.model import Model
-from radiomics_core.pipeline.leading import leading, weights_in
+from radiomics_core.pipeline.leading import leading, weights
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.predictors import candidates
 from radiomics_core.pipeline.preparer import Preparer
@@ -75,9 +77,23 @@ class ModelStage:
         )
         return [design.variables[index].name for index in used]
 
+    def weights(self) -> dict[str, float]:
+        """Of each variable used: the SD of its part of a linear score, or else its correlation with the score."""
+        design, linear = self.training, self.model.linear_terms()
+        names, owners = [variable.name for variable in design.variables], design.variable_of_column
+        if linear is None:
+            scores = self.model.decision_function(design.values)
+            every = weights(design.values, [names[index] for index in owners], scores)
+        elif linear[1].any():
+            parts = self.model.transformed(design.values) * linear[1]
+            sums = np.add.reduceat(parts, np.flatnonzero(np.diff(owners, prepend=-1)), axis=1)
+            every = dict(zip(names, sums.std(0).tolist(), strict=True))
+        else:
+            return {}
+        return {name: every[name] for name in self.variables_used()}
+
     def leading_variables(self) -> list[str]:
-        scores = self.model.decision_function(self.training.values)
-        return leading(weights_in(self.training, scores, dict.fromkeys(self.variables_used(), 1.0)))
+        return leading(self.weights())
 
     def warnings(self) -> list[str]:
         return [*self.selector.warnings(), *self.model.warnings()]

@@ -61,10 +61,10 @@ class HeldOut:
         return np.concatenate([trial.scores for trial in self.trials])
 
     def mean_scores(self, count: int) -> Floats:
-        """For each of `count` rows, over the splits that held it out. Every split's scores are put on one scale."""
-        standard = [(trial.scores - trial.scores.mean()) / (trial.scores.std() or 1) for trial in self.trials]
-        times = np.bincount(self.rows, minlength=count)
-        return np.bincount(self.rows, np.concatenate(standard), count) / np.maximum(times, 1)
+        """For each of `count` rows, over the splits that held it out; NaN if none did."""
+        rows = self.rows
+        times = np.bincount(rows, minlength=count)
+        return np.bincount(rows, self.scores, count) / np.where(times > 0, times, np.nan)
 
     @property
     def selection_frequency(self) -> dict[str, float]:

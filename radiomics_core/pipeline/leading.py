@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from radiomics_core.base.arrays import Floats
-from radiomics_core.models.design import Design
 
 MOST = 3
 _SHARE_OF_THE_STRONGEST = 0.5
@@ -17,14 +16,6 @@ def weights(values: Floats, owners: Sequence[str], scores: Floats) -> dict[str, 
     lengths = np.linalg.norm(values, axis=0) * np.linalg.norm(scores)
     correlations = np.abs(scores @ values) / np.where(lengths > 0, lengths, np.inf)
     return {owners[column]: float(correlations[column]) for column in np.argsort(correlations, kind="stable")}
-
-
-def weights_in(design: Design, scores: Floats, used: Mapping[str, float]) -> dict[str, float]:
-    """`used` is the share of the fits in which each variable had a part."""
-    owners = [design.variables[index].name for index in design.variable_of_column]
-    return {
-        name: r * used[name] for name, r in weights(design.values, owners, scores).items() if name in used
-    }
 
 
 def leading(weights: Mapping[str, float]) -> list[str]:

@@ -85,6 +85,16 @@ class Target(ABC):
         """`values` may have no columns. `offset` is added to the linear predictor."""
 
     @abstractmethod
+    def working(self, linear_predictors: Floats) -> tuple[Floats, Floats]:
+        """Each row's residual and variance: the log-likelihood's slope and curvature there."""
+
+    @abstractmethod
+    def ridge(
+        self, columns: Floats, penalties: Floats, offset: Floats, start: Floats | None = None
+    ) -> tuple[Floats, Floats]:
+        """The coefficients under a penalty for each column, and each row's leverage. No intercept is added."""
+
+    @abstractmethod
     def wald_tests(self, values: Floats, patient: Ints) -> list[Estimate]:
         """Of each coefficient of `regress`. Empty if they cannot all be estimated."""
 

@@ -4,23 +4,17 @@ from functools import partial
 
 import pandas as pd
 
-from radiomics_core.analyses.compare import CompareResult, Contender
-from radiomics_core.base.phrases import counted, listed
+from radiomics_core.analyses.compare_result import CompareResult, Contender
 from radiomics_core.evaluation.performance import OVERALL, WITHIN, Spread
 from radiomics_core.figures.performance import auc_distributions, model_colour, roc_curves
 from radiomics_core.figures.style import GREY
 from radiomics_core.models import MODELS
-from radiomics_core.pipeline.predictors import VARIABLE_KINDS
-from radiomics_core.pipeline.recipe import PREDICTORS
+from radiomics_core.pipeline.recipe import MODEL_PREDICTORS, PREDICTORS
 from radiomics_core.selection import SELECTORS
 from radiomics_core.views import wording
 from radiomics_core.views.blocks import Block, Chart, Fact, Facts, Paragraph, Table, Verdict, View
+from radiomics_core.views.verdict import BASELINES, verdict
 
-_IN_WORDS = {
-    "clinical": "the clinical variables",
-    "volume": "tumour volume",
-    "clinical+volume": "the clinical variables and tumour volume",
-}
 _DASH_OF_SET = {
     "combined": "solid",
     "radiomic": "dash",
@@ -35,7 +29,7 @@ def view(result: CompareResult) -> View:
         f"Held-out {result.measure} over {result.splits_done} {_unit(result)}",
         partial(auc_distributions, result),
     )
-    if result.splits_done < result.planned_splits:
+    if not result.rows:
         return View(
             "Model comparison",
             [Verdict(f"{result.splits_done} of {result.planned_splits} {_unit(result)} are done."), spread],
@@ -52,59 +46,13 @@ def view(result: CompareResult) -> View:
     blocks.append(_spread_table(result))
     if result.settings.as_published:
         blocks.append(_spread_table(result, published=True))
-    blocks += [*_differences_table(result), _frequency_table(result), *_warnings_table(result)]
+    blocks += [
+        *_differences_table(result),
+        _frequency_table(result),
+        *_warnings_table(result),
+        _scores_table(result),
+    ]
     return View("Model comparison", [*blocks, wording.notes(result, *_method_notes(result))])
-
-
-def verdict(result: CompareResult) -> Verdict:
-    answer = _answer(result)
-    text = f"{answer.text} {_predictors(result)}{wording.rests_on(result.leading)}"
-    if result.leading_features and not set(result.leading_features) & set(result.leading):
-        text += f" Of the features, most on {listed(result.leading_features)}."
-    if not result.unassigned:
-        return Verdict(text, answer.tone)
-    return Verdict(
-        f"This is provisional, because it leaves out {counted(len(result.unassigned), 'column')} that may belong in "
-        f"the baseline: {listed(result.unassigned, 30)}. {text} To settle it, say what each of those columns is.",
-        "caution",
-    )
-
-
-def _answer(result: CompareResult) -> Verdict:
-    gain = result.radiomics_gain
-    if gain is None or result.contrast is None:
-        estimate = result.lead.performance.held_out(result.lead.headline_metric)
-        return Verdict(
-            f"{_name(result.lead)} reaches a held-out {result.measure} of {wording.with_interval(estimate)}. "
-            "Whether radiomics adds anything needs both radiomic features and a clinical or volume baseline."
-        )
-    with_radiomics, without = (
-        result.contenders[index] for index in (result.differences[0].first, result.differences[0].second)
-    )
-    figures = (
-        f"the held-out {result.measure} is {with_radiomics.performance.held_out().value:.3f} with it and "
-        f"{without.performance.held_out().value:.3f} without, a difference of {wording.with_interval(gain, '+.3f')}. "
-        f"Model: {MODELS.labels[without.model]}."
-    )
-    baseline = _IN_WORDS[result.contrast[1]]
-    if gain.p_value < 0.05 and gain.value > 0:
-        return Verdict(f"Radiomics adds to {baseline}: {figures}", "good")
-    return Verdict(f"No gain shown from adding radiomics to {baseline}: {figures}", "caution")
-
-
-def _predictors(result: CompareResult) -> str:
-    kinds, parts = VARIABLE_KINDS.get(result.lead.predictors, set()), []
-    if "clinical" in kinds and result.clinical:
-        names = (
-            f"{name} ({share:.0%} missing)" if share > 0.1 else name
-            for name, share in result.clinical.items()
-        )
-        parts.append(f"Clinical variables: {listed(names, 30)}.")
-    if "volume" in kinds and result.volume:
-        parts.append(f"Volume: {result.volume}.")
-    if "radiomic" in kinds and result.population.features:
-        parts.append(f"Radiomic features: {result.population.features:,}.")
-    return " ".join(parts)
 
 
 def _spread_table(result: CompareResult, published: bool = False) -> Table:
@@ -147,12 +95,18 @@ def _what_was_compared(result: CompareResult) -> Paragraph:
         pair = (result.contenders[index].predictors for index in (difference.first, difference.second))
         if tuple(pair) == ("radiomic", "clinical"):
             gap = wording.with_interval(difference.gain, "+.3f")
-            text += f" Radiomic features alone against the clinical variables alone: a difference of {gap}."
+            model = MODELS.labels[result.contenders[difference.first].model]
+            text += f" Radiomic features alone against the clinical variables alone ({model}): a difference of {gap}."
     return Paragraph(text)
 
 
 def _unit(result: CompareResult) -> str:
     return "scanners" if result.settings.by_scanner else "folds" if result.settings.folds else "splits"
+
+
+def _first_listed(result: CompareResult) -> Contender:
+    """The first model that was asked for, on the fullest set."""
+    return next(row for row in result.contenders if row.predictors == result.contenders[-1].predictors)
 
 
 def _name(contender: Contender) -> str:
@@ -165,14 +119,15 @@ def _labels(contender: Contender) -> dict[str, object]:
 
 def _facts(result: CompareResult) -> Facts:
     model, population = result.lead.model, result.population
+    rows = {row.predictors: row for row in [*result.contenders, *result.deciding] if row.model == model}
     facts = [
         Fact(
-            f"{PREDICTORS[row.predictors]} {result.measure}",
-            wording.number(row.performance.held_out().value),
+            f"{label} {result.measure}",
+            wording.number(rows[name].performance.held_out().value),
             f"{MODELS.labels[model]}. {wording.held_out_help(result)}",
         )
-        for row in result.contenders
-        if row.model == model and row.predictors != "scanner"
+        for name, label in MODEL_PREDICTORS.items()
+        if name in rows
     ]
     rarer = population.information
     per_variable = f"{rarer / max(1, result.candidate_variables):.1f}"
@@ -205,7 +160,7 @@ def _held_out_table(result: CompareResult) -> Table:
 
 
 def _roc_charts(result: CompareResult) -> list[Block]:
-    lead = result.lead
+    lead = _first_listed(result)
     rows = [row for row in result.contenders if row.predictors != "scanner"]
     by_model = [
         (MODELS.labels[row.model], row.performance.roc, model_colour(row.model), "solid")
@@ -214,7 +169,7 @@ def _roc_charts(result: CompareResult) -> list[Block]:
     ]
     by_set = []
     for row in (row for row in reversed(rows) if row.model == lead.model):
-        hue = GREY if row.predictors in _IN_WORDS else model_colour(row.model)
+        hue = GREY if row.predictors in BASELINES else model_colour(row.model)
         by_set.append((PREDICTORS[row.predictors], row.performance.roc, hue, _DASH_OF_SET[row.predictors]))
     return [
         Chart(
@@ -253,14 +208,13 @@ def _differences_table(result: CompareResult) -> list[Block]:
         ]
         for difference in result.differences
     ]
-    caption = "Corrected resampled t-tests, with Holm's adjustment of the p-values"
-    caption += " except in the first row, which was fixed in advance." if result.contrast else "."
+    caption = "Corrected resampled t-tests, with Holm's adjustment. They have less power than the verdict's own test."
     table = wording.frame(["This", "Against", f"Difference in {result.measure} (95% interval)", "p"], rows)
     return [Table("Tests of the differences", table, caption, folded=True)] if rows else []
 
 
 def _frequency_table(result: CompareResult) -> Table:
-    fullest = [row for row in result.contenders if row.predictors == result.lead.predictors]
+    fullest = [row for row in result.contenders if row.predictors == _first_listed(result).predictors]
     shares = pd.DataFrame(
         {MODELS.labels[row.model]: row.selection_frequency for row in fullest}, dtype=float
     ).fillna(0)
@@ -270,15 +224,20 @@ def _frequency_table(result: CompareResult) -> Table:
     )
 
 
+def _scores_table(result: CompareResult) -> Table:
+    caption = "The mean over the splits that held the patient out. A higher score means the event."
+    return Table(
+        f"Each {result.population.unit}'s held-out score", result.table(), caption, folded=True, private=True
+    )
+
+
 def _warnings_table(result: CompareResult) -> list[Block]:
     rows = [_labels(row) | {"Remark": text} for row in result.contenders for text in row.warnings]
     return [Table("Remarks on the fits", pd.DataFrame(rows), folded=True)] if rows else []
 
 
 def _method_notes(result: CompareResult) -> list[str]:
-    selectors = dict.fromkeys(
-        SELECTORS.labels[result.settings.selector_for(model)] for model in result.settings.models
-    )
+    selectors = dict.fromkeys(SELECTORS.labels[name] for name in result.selectors.values())
     lead = result.lead
     return [
         f"Selection: {', '.join(selectors)}. Every step was refitted on each training set.",

@@ -7,8 +7,9 @@ import pandas as pd
 from radiomics_core.analyses.outcomes import Definition, OutcomesResult
 from radiomics_core.models import MODELS
 from radiomics_core.pipeline.recipe import PREDICTORS
-from radiomics_core.views import compare, wording
+from radiomics_core.views import wording
 from radiomics_core.views.blocks import Block, Table, Verdict, View
+from radiomics_core.views.verdict import verdict
 
 
 def view(result: OutcomesResult) -> View:
@@ -21,11 +22,11 @@ def view(result: OutcomesResult) -> View:
 
     blocks: list[Block] = []
     for definition in result.definitions:
-        verdict = compare.verdict(definition.compare)
+        answer = verdict(definition.compare)
         blocks.append(
             Verdict(
-                f"When the event is that {definition.compare.population.outcome}: {verdict.text}",
-                verdict.tone,
+                f"When the event is that {definition.compare.population.outcome}: {answer.text}",
+                answer.tone,
             )
         )
     blocks += [

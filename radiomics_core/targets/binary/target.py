@@ -15,7 +15,7 @@ from radiomics_core.evaluation.performance import OVERALL, ROC_GRID, WITHIN, Met
 from radiomics_core.solvers.auc import grouped_auc, mean_fold_aucs
 from radiomics_core.solvers.screening import subset_aucs
 from radiomics_core.solvers.thresholds import assess, best_cutoff, grouped_roc
-from radiomics_core.targets.binary.regression import fit_logistic, wald_tests
+from radiomics_core.targets.binary.regression import fit_logistic, fit_penalised, wald_tests, working
 from radiomics_core.targets.target import Regression, Target
 
 if TYPE_CHECKING:
@@ -53,6 +53,14 @@ class Binary(Target):
 
     def regress(self, values: Floats, offset: Floats | None = None) -> Regression:
         return fit_logistic(values, self.events, offset)
+
+    def working(self, linear_predictors: Floats) -> tuple[Floats, Floats]:
+        return working(linear_predictors, self.events)
+
+    def ridge(
+        self, columns: Floats, penalties: Floats, offset: Floats, start: Floats | None = None
+    ) -> tuple[Floats, Floats]:
+        return fit_penalised(columns, self.events, penalties, offset, start)
 
     def wald_tests(self, values: Floats, patient: Ints) -> list[Estimate]:
         return wald_tests(values, self.events, patient)

@@ -1,0 +1,150 @@
+"""The "Rad-score plus clinical" model: a shrunken baseline, and a score learnt from what that leaves unexplained."""
+
+from typing import Self
+
+import numpy as np
+
+from radiomics_core.base.arrays import Bools, Floats, Ints
+from radiomics_core.evaluation.clusters import count_patients
+from radiomics_core.models.baseline_coding import coding_of
+from radiomics_core.models.design import Design
+from radiomics_core.models.linear import LinearModel
+from radiomics_core.models.settings import RadScoring
+from radiomics_core.models.shrinkage import Ridge, posterior_mean
+from radiomics_core.solvers.columns import group_moments
+from radiomics_core.solvers.normal_scores import Knots
+from radiomics_core.targets.binary.target import Binary
+
+
+class RadScore(LinearModel[Binary]):
+    """Linear in log volume and the features' normal scores. Fitted within scanner, so it learns no hospital."""
+
+    serves = (Binary,)
+    description = (
+        "a Rad-score model: ridge logistic regression within scanner on the clinical variables (ordered levels as "
+        "trends) and log(volume + its median), plus a Rad-score learnt from the features' normal scores after those "
+        "variables were regressed out, with all shrinkage weighed by marginal likelihood"
+    )
+    selects_variables = True
+    is_calibrated = True
+    settings: RadScoring = RadScoring()
+
+    def fit(self, design: Design, target: Binary) -> Self:
+        self._fit_transforms(design)
+        columns = self.transformed(design.values)
+        centred = _within_scanner(columns, design.scanner)
+        offset, share = _scanner_scores(target, design.scanner), count_patients(design.patient) / len(target)
+
+        known, variables = (
+            centred[:, ~self.is_feature_],
+            [v for v in design.variables if v.kind != "radiomic"],
+        )
+        coding = coding_of(variables, known, columns[:, ~self.is_feature_].mean(0), self.settings.unordered)
+        baseline = np.column_stack([np.ones(len(target)), known @ coding])
+        penalties = np.full(baseline.shape[1], _baseline_penalty(baseline[:, 1:], target, offset, share))
+        penalties[0] = 1e-6
+        beta, leverage = target.ridge(baseline, penalties, offset)
+        fitted = offset + baseline @ beta
+
+        self.coefficients_ = np.zeros(len(self.is_feature_))
+        if self.is_feature_.any():
+            features = centred[:, self.is_feature_]
+            weights, explained, penalty, own_leverage = self._rad_score(
+                features, baseline, target, fitted, share
+            )
+            both = np.column_stack([baseline, features @ weights - baseline @ explained])
+            beta, _ = target.ridge(both, np.append(penalties, penalty), offset, np.append(beta, 1.0))
+            fitted, leverage = offset + both @ beta, leverage + own_leverage
+            self.coefficients_[self.is_feature_] = beta[-1] * weights
+            beta = beta[:-1] - beta[-1] * explained
+        self.coefficients_[~self.is_feature_] = coding @ beta[1:]
+
+        scores = columns @ self.coefficients_
+        self.intercept_ = float(target.regress(np.empty((len(target), 0)), scores).intercept)
+        residuals, variances = target.working(fitted)
+        leverage = leverage.clip(0, 0.9)
+        self._left_out = self.intercept_ + scores - residuals / variances * leverage / (1 - leverage)
+        return self
+
+    def transformed(self, values: Floats) -> Floats:
+        columns = values.copy()
+        columns[:, self.is_logged_] = np.log(np.maximum(values[:, self.is_logged_], 0) + self.volume_shift_)
+        columns[:, self.is_ranked_] = Knots(self.knots_, self.knot_scores_).apply(values[:, self.is_ranked_])
+        return columns
+
+    def columns_used(self) -> Bools:
+        return self.coefficients_ != 0
+
+    def unseen_scores(self, design: Design, target: Binary) -> Floats:
+        """One Newton step without each patient, from the leverages. That cannot leave out several rows at once."""
+        if count_patients(design.patient) < len(target):
+            return super().unseen_scores(design, target)
+        return self._left_out
+
+    def _fit_transforms(self, design: Design) -> None:
+        owners = design.variable_of_column
+        kinds = np.array([variable.kind for variable in design.variables])[owners]
+        self.is_feature_ = kinds == "radiomic"
+        is_volume = (kinds == "volume") & (np.diff(owners, prepend=-1) > 0)
+        volumes = design.values[:, is_volume]
+        self.is_logged_ = is_volume & (volumes > 0).all()
+        # Without a shift, the log would set a few tiny tumours further apart than all the large ones.
+        self.volume_shift_ = float(f"{np.median(volumes):.2g}") if self.is_logged_.any() else 0.0
+        self.is_ranked_ = self.is_feature_ | (is_volume & ~self.is_logged_)
+        each_once = np.unique(design.patient, return_index=True)[1]
+        self.knots_, self.knot_scores_ = Knots.of(design.values[each_once][:, self.is_ranked_])
+
+    def _rad_score(
+        self, features: Floats, baseline: Floats, target: Binary, fitted: Floats, share: float
+    ) -> tuple[Floats, Floats, float, Floats]:
+        """The features' weights; the baseline's part of their sum; the penalty that keeps it as shrunk; leverages."""
+        residuals, variances = target.working(fitted)
+        root = np.sqrt(variances * share)[:, None]
+        known, new, residuals = baseline * root, features * root, residuals * share / root[:, 0]
+        slopes = np.linalg.solve(known.T @ known + 1e-8 * np.eye(known.shape[1]), known.T @ new)
+        new -= known @ slopes
+        total_variance = max(float(np.vdot(new, new) / np.vdot(root, root)), 1.0)
+        weights, leverage = posterior_mean(new, residuals, total_variance)
+        if self.settings.rad_score_terms:
+            weights = _shortened(new, weights, self.settings.rad_score_terms)
+        score = new @ weights
+        return weights, slopes @ weights, max(float(score @ (residuals - score)), 1e-12) / share, leverage
+
+
+def _within_scanner(columns: Floats, scanner: Ints) -> Floats:
+    _, means, squares = group_moments(columns, scanner, scanner.max() + 1)
+    return np.where(squares.any(0), columns - means[scanner], 0.0)
+
+
+def _scanner_scores(target: Binary, scanner: Ints) -> Floats:
+    present, own = np.unique(scanner, return_inverse=True)
+    return np.array([target.take(scanner == code).average_score() for code in present])[own]
+
+
+def _baseline_penalty(columns: Floats, target: Binary, offset: Floats, share: float) -> float:
+    """`share` is patients per row: a patient's lesions or copies weigh as much as one patient."""
+    if not columns.any():
+        return 1.0
+    residuals, variances = target.working(offset)
+    root = np.sqrt(variances * share)
+    ridge = Ridge.of(
+        columns * root[:, None], residuals * share / root, np.vdot(columns, columns) / len(columns)
+    )
+    return 1 / (ridge.likeliest_variance() * share)
+
+
+def _shortened(columns: Floats, weights: Floats, most: int) -> Floats:
+    """The few columns that best rebuild the score, one at a time. They inherit its shrinkage."""
+    score, left, chosen = columns @ weights, columns.copy(), []
+    # The floor keeps out a column of which little is left, and whose weight would be huge.
+    floor = 0.05 * np.einsum("ij,ij->j", columns, columns).max() + 1e-12
+    for _ in range(min(most, len(weights))):
+        gains = (score @ left) ** 2 / (np.einsum("ij,ij->j", left, left) + floor)
+        if gains.max() <= 1e-6 * (score @ score):
+            break
+        chosen.append(gains.argmax())
+        direction = left[:, chosen[-1]] / np.linalg.norm(left[:, chosen[-1]])
+        left -= np.outer(direction, direction @ left)
+    short = np.zeros_like(weights)
+    short[chosen] = np.linalg.lstsq(columns[:, chosen], score)[0]
+    return short
