@@ -21,6 +21,8 @@ class Outcome(Record):
 
     column: str
     positive: tuple[str, ...]
+    # The levels that are no event, if the files had further ones. Those are missing values in the table.
+    negative: tuple[str, ...] | None = None
 
     def events(self, table: pd.DataFrame) -> Floats:
         """1 for an event, 0 for none, NaN where the outcome is missing."""

@@ -15,7 +15,7 @@ _MARKED = {
     "Run length (GLRLM)": _word("glrlm|rlm(feats)?"),
     "Size zone (GLSZM)": _word("glszm|glzlm|szm(feats?)?"),
     "Distance zone (GLDZM)": _word("gldzm|dzm"),
-    "Grey tone difference (NGTDM)": _word("ngtdm(feats)?|ngt"),
+    "Grey tone difference (NGTDM)": _word("n?gtdm(feats)?|ngt"),
     "Dependence (NGLDM)": _word("n?gldm(feats)?|ngl"),
     "Local binary pattern": _word("lbp(?!-[23]d)"),
     SHAPE: _word("shape(2d|s)?(?=[_. -]+[a-z])(?! \\()|morph(ologic(al)?)?(?=[_.])|volumetric(?=_)"),
@@ -35,7 +35,7 @@ _UNMARKED = {
     "Grey tone difference (NGTDM)": re.compile("busyness|coarseness"),
     SHAPE: re.compile(
         "elongation|flatness|sphericity|sphericaldisproportion|compactness|axislength|maximum[23]ddiameter"
-        "|(mesh|voxel)volume|surfacearea(?<!bodysurfacearea)|surface(to|2)?volume"
+        "|(mesh|voxel)volume|surfarea|surfacearea(?<!bodysurfacearea)|surface(to|2)?volume"
     ),
     "Intensity": re.compile("skewness|kurtosis|absolutedeviation|rootmeansquare|totalenergy|[19]0percentile"),
 }

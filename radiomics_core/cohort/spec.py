@@ -35,6 +35,9 @@ class _Columns(Settings):
     )
     outcome: str | None = setting(None, "Outcome", "The column to predict, or 'none'.")
     positive: tuple[str, ...] | None = setting(None, "Event", "The outcome levels that count as the event.")
+    negative: tuple[str, ...] | None = setting(
+        None, "No event", "The outcome levels that count as no event. Patients with any other are left out."
+    )
     time: tuple[str, ...] = setting(
         (),
         "Follow-up time",
@@ -47,13 +50,15 @@ class _Columns(Settings):
         None, "Scanner", "The column to harmonise by (scanner or centre), or 'none'."
     )
     volume: str | None = setting(None, "Tumour volume", "The column with the tumour volume, or 'none'.")
-    clinical: tuple[str, ...] | None = setting(None, "Clinical variables", "Only these columns are clinical.")
+    clinical: tuple[str, ...] | None = setting(
+        None, "Clinical variables", "Only these columns are clinical, and none stays unassigned."
+    )
     radiomic: tuple[str, ...] | None = setting(
         None, "Radiomic features", "Only columns that match these patterns, such as original_*, are radiomic."
     )
     ignore: tuple[str, ...] = setting((), "Ignored columns", "Columns or patterns that are never predictors.")
     role: dict[str, str] = setting(
-        {}, "Role", "Correct one column's role: COLUMN=clinical, radiomic or ignored."
+        {}, "Role", "Correct one column's role: COLUMN=clinical, radiomic, ignored or unassigned."
     )
     external: dict[str, str] = setting(
         {}, "External validation", "COLUMN=LEVEL: keep these patients out of all development."
@@ -78,6 +83,9 @@ class _Values(Settings):
     )
     keep: dict[str, str] = setting(
         {}, "Keep only", "Keep only patients with these levels or in this range: 'COLUMN=A|B', COLUMN=18..70."
+    )
+    exclude: dict[str, str] = setting(
+        {}, "Leave out", "ID=REASON: leave one patient out. Reports give the reason, and not the id."
     )
 
 

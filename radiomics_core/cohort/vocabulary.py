@@ -23,6 +23,13 @@ class Terms:
         text = words(name)
         return next((rank for rank, pattern in enumerate(self._patterns) if pattern.search(text)), None)
 
+    def besides(self, name: str) -> list[str]:
+        """The name's other words."""
+        text = words(name)
+        for pattern in self._patterns:
+            text = pattern.sub(" ", text)
+        return text.split()
+
     def __contains__(self, name: str) -> bool:
         return self.rank(name) is not None
 
@@ -49,6 +56,7 @@ SCANNER = Terms(
     r"model name|^(device|machine)$",
     r"manufacturer|vendor|hersteller",
     r"cent(re|er|ro)(?! of)|zentrum|hospital(?! stay)|institution|institute|affiliation"
+    r"|ziekenhuis|krankenhaus|klinik(um)?|hopital|ospedale|centrum|data access group"
     r"|^((study|imaging) )?site( id)?$",
     r"^(sheet|source file)$",
 )
@@ -59,14 +67,17 @@ ACQUISITION = Terms(
     r"|contrast (enhanced|agent|bolus|phase|medium)|iv contrast|injected|bin (width|size|count)|series|coil"
     r"|^(rows|columns|tr|te|ce|st|mas|pitch|matrix|thickness)$"
 )
-SPLIT = Terms(r"^(split|set|subset|cohort|data ?set|partition|fold)$|train(ing)?|validation|test set")
+SPLIT = Terms(
+    r"^(split|set|subset|cohort|data ?set|partition|fold|kept aside)$|train(ing)?|validation|test set"
+)
 OUTCOME = Terms(
     r"^(outcome|target|label|class|y|endpoint|event|response|responder)$",
     r"outcome|endpoint|^(target|label)|pcr|trg|response|responder|ansprechen",
-    r"recurrence|recurred|recur|relapse|rezidiv|recidive?|progression|progressed|复发|再発",
+    r"recurrence|recurred|recur|relapse|rezidiv|recidi(v[ea]?|ef)|progression|progressed|复发|再発",
     r"(death|dead|died|mortality|surv(ival)?|os|pfs|dfs|rfs|alive) (at |by |within )?\d+"
     r"|\d+ \w+ (survival|os|mortality)",
     r"death|dead|died|deceased|mortality|(survival|vital) status|deadstatus|^(os |pfs |dfs )?(status|event)$|死亡",
+    r"(distant|local|locoregional|treatment) failure",
 )
 FOLLOW_UP = Terms(
     r"surv(ival|ived)?|os|pfs|dfs|rfs|dss|css|efs|dmfs|lrfs|lrc|ttp|follow ?up|fu|censor(ed|ing)?|events?|alive"
@@ -74,17 +85,62 @@ FOLLOW_UP = Terms(
     r"|(days|weeks|months|years) (to|from|between|until|since)"
     r"|^(days|months)$|locoregional|distant|local control|failure|toxicity|remission|regression|recist|yp ?[tn]|mandard"
 )
-NAMELESS = Terms(r"^(v|x|f|var|feat|feature|rad|radiomics?) \d+$")
-CLINICAL = Terms(
-    r"age|alter|edad|leeftijd|sex[eo]?|gender|geschlecht|weight|weigh ?in|gewicht|height|bmi|bsa|body"
-    r"|ecog|kps|karnofsky|who"
-    r"|performance|asa|stag(e|ing)|stadium|grad(e|ing)|tnm|[cp]?[tnm]$(?<!\w\w\w)(?<! .)"
-    r"|smok\w+|pack ?years?|alcohol"
-    r"|histolog\w+|hpv|egfr|kras|alk|idh|mgmt|er|pr|her 2|ki 67|pd l 1|psa|gleason|cea|afp|ca (19|125|15)|ldh|crp"
-    r"|h(a?emoglobin|b)|albumin|creatinine|bilirubin|platelets?|neutrophils?|lymphocytes?|wbc|nlr|glucose|fev 1"
-    r"|dose|gy|fractions|cycles|chemo\w*|therapy|treatment|surgery|charlson|comorbidit\w+|diabetes|menopaus\w+"
-    r"|(tumou?r|lesion) (size|length|diameter|location)|nodes"
-    r"|race|ethnicity|year|oncotype|clinical|clin|年龄|年齢|나이"
+NAMELESS = Terms(r"^(v|x|f|var|feat|feature|rad|radiomics?) \d+$|^(f|feature)$")
+BOOKKEEPING = Terms(r"redcap|(?<= )complete$|timestamp")
+_BASELINE = (
+    r"age|alter|edad|eta|leeftijd|sex[eo]?|sesso|gender|geschlecht|geslacht|weight|weigh ?in|gewicht|height|bmi|bsa"
+    r"|body (mass|surface)|ecog|kps|karnofsky|who|performance|asa|stag(e|ing)|stadium|grad(e|ing)|tnm|ajcc( \d)?"
+    r"|^[cp] ?[tnm]|^[tnm](?=$| category)|smok\w+|pack ?years?|alcohol|histolog\w+|histopatholog\w+|subtype"
+    r"|hpv|p 16|egfr|kras|braf|alk|idh( [12])?|mgmt|mutations?|er|pr|her 2|ki 67|pd l 1|psa|gleason|cea|afp"
+    r"|ca (19( 9)?|125|15( 3)?)|ldh|crp|h(a?emoglobin|b)|albumin|creatinine|bilirubin|platelets?|neutrophils?"
+    r"|lymphocytes?|wbc|nlr|glucose|fev 1|charlson|comorbidit\w+|diabetes|menopaus\w+|race|ethnicity|oncotype"
+    r"|(tumou?r|lesion|primary) (size|length|diameter|location|site)|nodes|(lymphovascular|perineural) invasion"
+    r"|年龄|年齢|나이"
+)
+_TREATMENT = r"dose|gy|fractions|cycles|chemo\w*|\w*therapy|therapie|treatment|trt|surgery|radiation|(neo)?adjuvant|arm"
+BASELINE, TREATMENT = Terms(_BASELINE), Terms(_TREATMENT)
+CLINICAL = Terms(_BASELINE, _TREATMENT, "body|year|clinical|clin")  # about a patient, whenever it is known
+_HARMLESS = Terms(
+    r"(pre|before) ?(treatment|op|operative|therapy|surgery|rt)|at|in|of|and|or|the|baseline|initial|diagnosis|dx"
+    r"|scan|presentation|patient|tumou?r|primary|clinical|clin|patholog(y|ic|ical)|path|overall|group|category"
+    r"|status|score|index|type|level|count|class|history|ps|[cp]?[tnm]|lymph|positive|serum|molecular|mol"
+    r"|translocation|methylation|expression|years?|yrs?|jahre|percent|pct|kg|lbs?|[cm]m|[mnu]?g|[md]?l|mmol|iu|u"
+)
+# Every variable of the generated clinical demo is known at its start.
+DEMO_CLINICAL = (
+    "location",
+    "lobe",
+    "suv_max",
+    "bed_gy",
+    "fractions",
+    "chemotherapy",
+    "statin",
+    "anti_inflammatory",
+)
+STATISTICS = Terms(
+    r"mean|median|mode|(min|max)(imum)?|range|interquartile|percentile|sd|std|(co)?variance|energy|entropy|uniformity"
+    r"|contrast|correlation|homogeneity|dissimilarity|inertia|complexity|strength|emphasis"
+)
+
+
+def known_beforehand(name: str) -> bool:
+    """Every word has to be understood, since 'age at relapse' can be written in any language."""
+    name = re.sub(r"\(choice=.*\)$|\{.*\}$", "", name)  # REDCap's tick boxes, and legends
+    return name in BASELINE and not _HARMLESS.besides(" ".join(BASELINE.besides(name)))
+
+
+# Of an outcome's name and levels.
+CENSORING = Terms(r"\w*censor\w*|cens|cnsr|censur\w*|zensi?\w+")
+LOST = Terms(r"lost|ltfu?|lfu|withdr\w+|drop(ped)? ?outs?|moved|emigrated")
+NOT_ASSESSED = Terms(
+    r"^(n ?[eadk]|unk|([cp]?[tnmgr]|trg)? ?x)$|unknown|unclear|uncertain|indeterminate|equivocal|missing"
+    r"|pending|refused"
+    r"|(not|non|un|in) ?(evalua|assess|availab|known|done|applicab|report|record)\w*|no (data|info\w*|follow ?up)"
+)
+STATE = Terms(
+    r"alive|living|dead|died|death|deceased|ned|awd|do[dc]|^p?[cp]r$|^[sp]d$|stable|progress\w+|respon\w+|remission"
+    r"|recurr\w+|relapsed?|local|(loco)?regional|distant|metasta\w+|complete|partial|good|moderate|poor|minimal"
+    r"|low|intermediate|medium|high|mild|severe|benign|malignant"
 )
 
 _NO = "0|no|n|false|f|negative|neg|-|absent|none|alive|living|censored|benign|unchecked|nein|non|nee|否|无|無|なし"

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from radiomics_core.base.arrays import Bools
+from radiomics_core.base.errors import InputError
 from radiomics_core.cohort.choices import Choices
 from radiomics_core.cohort.cohort import UNKNOWN
 from radiomics_core.cohort.levels import as_category, is_number
@@ -31,3 +32,31 @@ def left_out(table: pd.DataFrame, keep: dict[str, str]) -> dict[str, Bools]:
             wanted = " or ".join(chosen) if not levels.is_unique else "among those chosen"
         failing[f"Filtered out: {name} is not {wanted or 'known'}"] = ~passing.to_numpy()
     return failing
+
+
+def excluded(
+    table: pd.DataFrame, id_column: str, patient: str | None, exclude: dict[str, str]
+) -> dict[str, Bools]:
+    """For each of the user's reasons, the rows left out. A patient's id stands for all of their lesions."""
+    if not exclude:
+        return {}
+    names = table[[id_column, patient] if patient else [id_column]].astype("str")
+    ids = Choices(names.stack().dropna(), "patient")
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in ids.pairs(exclude).items():
+        by_reason.setdefault(reason.strip(), []).append(name)
+    for reason, chosen in by_reason.items():
+        if not reason:
+            raise InputError(f"Give a reason for leaving out {chosen[0]}.")
+        # Short numbers are ids by chance: '5 mm slices'.
+        quoted = [
+            *filter(ids.find, re.findall(r"\w+(?:[-./]\w+)*", reason)),
+            *(n for n in chosen if n in reason),
+        ]
+        if named := [name for name in quoted if len(name) > 2 or not name.isdigit()]:
+            raise InputError(
+                f"Reports give the reason for leaving a patient out, so it must not name {named[0]}."
+            )
+    return {
+        f"Left out: {why}": names.isin(chosen).any(axis=1).to_numpy() for why, chosen in by_reason.items()
+    }

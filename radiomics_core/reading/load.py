@@ -6,10 +6,11 @@ from functools import cached_property
 
 import pandas as pd
 
+from radiomics_core.base.arrays import Bools
 from radiomics_core.base.errors import InputError
 from radiomics_core.base.phrases import counted, listed
 from radiomics_core.cohort.choices import Choices, distinct
-from radiomics_core.cohort.cohort import Cohort, Outcome
+from radiomics_core.cohort.cohort import Cohort, Outcome, Roles
 from radiomics_core.cohort.levels import as_category, edit_levels, is_number, merged_levels, with_columns
 from radiomics_core.cohort.spec import NONE, CohortSpec, SourceFile, Undecided
 from radiomics_core.files.extractors import recognise
@@ -17,12 +18,13 @@ from radiomics_core.files.formats import OpenFile, Source, source_file
 from radiomics_core.files.grid import Sheet
 from radiomics_core.files.layout import unique_names
 from radiomics_core.files.typed import read_frame
-from radiomics_core.reading.checks import separating_columns
-from radiomics_core.reading.filters import left_out
+from radiomics_core.reading.checks import outlying_patients, separating_columns
+from radiomics_core.reading.events import outcome_levels, without_unknowns
+from radiomics_core.reading.filters import excluded, left_out
 from radiomics_core.reading.ids import ids_of, numbered, with_id
 from radiomics_core.reading.join import Joined, join
-from radiomics_core.reading.outcome import choose_outcome, event_by_time, outcome_levels
-from radiomics_core.reading.roles import assign_roles, clinical_sheet_columns
+from radiomics_core.reading.outcome import choose_outcome, event_by_time
+from radiomics_core.reading.roles import assign_roles, choose_scanner
 from radiomics_core.reading.stacking import data_sheets, stacked
 
 ROW = "Row"  # the id of a table that has none
@@ -37,8 +39,9 @@ class Reading:
     everyone: pd.DataFrame  # the cohort's table before filters and censoring
     joined: Joined  # before the user's edits
     status: Outcome | None  # the outcome as chosen, before any time limit
-    ignored: dict[str, str]  # column -> why
+    reasons: dict[str, str]  # column -> why it is ignored or unassigned
     separating: list[str]
+    outliers: dict[str, float]  # id -> the share of the patient's features that are far from everyone else's
 
     @cached_property
     def distinct(self) -> dict[str, int]:
@@ -77,16 +80,13 @@ def build_cohort(files: Sequence[OpenFile | Sheet], spec: CohortSpec) -> Reading
     joined = join(sheets, spec, notes)
     table = edit_levels(joined.table, spec, notes)
     barred = _extractor_settings(table, joined.id, notes)
-    if joined.patient:
-        barred[joined.patient] = "Says whose each row is"
-    status = outcome = choose_outcome(
-        table, [n for n in table if n != joined.id and n not in barred], spec, notes
-    )
-    leaving = left_out(table, spec.keep)
+    free = [name for name in table if name not in (joined.id, joined.patient) and name not in barred]
+    status = outcome = choose_outcome(table, joined.table, free, spec, notes)
+    leaving = left_out(table, spec.keep) | excluded(table, joined.id, joined.patient, spec.exclude)
+    as_read: dict[str, pd.Series] = {}
     if status:
-        if status.column == joined.id:
-            raise InputError(f"{joined.id} cannot be both the patient id and the outcome.")
-        table = with_columns(table, {status.column: outcome_levels(table[status.column])})
+        as_read[status.column] = outcome_levels(table[status.column])
+        table = with_columns(table, {status.column: without_unknowns(table[status.column], status)})
     if status and (spec.time or spec.by is not None):
         derived, censored = event_by_time(table, status, spec)
         name = unique_names([*table.columns, str(derived.name)])[-1]
@@ -99,30 +99,63 @@ def build_cohort(files: Sequence[OpenFile | Sheet], spec: CohortSpec) -> Reading
             f"{name} is yes where {status} at a time of {spec.by:g} or less. Leaving out those censored earlier "
             f"({counted(censored.sum(), 'patient')}) overstates the event rate, and biases the result if they differ."
         )
-    roles, ignored = assign_roles(
-        table, joined.id, outcome, barred, clinical_sheet_columns(sheets), spec, notes
-    )
-    roles = roles.model_copy(update={"patient": joined.patient})
+    scanner = choose_scanner(joined.table, [joined.id, joined.patient, *as_read], spec, notes)
+    fixed = Roles(id=joined.id, patient=joined.patient, outcome=outcome, scanner=scanner)
+    synthetic = bool(table[joined.id].astype("str").str.startswith(SYNTHETIC_ID).all())
+    homes = [list(sheet.columns) for sheet in sheets]
+    roles, reasons = assign_roles(table, fixed, barred, homes, synthetic, spec, notes)
     categories = [roles.scanner, roles.external and roles.external.column]
     categories += [name for name in roles.clinical if not is_number(table[name])]
     table = with_columns(table, {name: as_category(table[name]) for name in categories if name})
 
     name = sheets[0].file + (f" and {counted(len(files) - 1, 'more file')}" if len(files) > 1 else "")
-    synthetic = bool(table[joined.id].str.startswith(SYNTHETIC_ID).all())
     merges = merged_levels(joined.table, spec)
     cohort = Cohort(table, roles, name, tuple(joined.exclusions), synthetic=synthetic, merged_levels=merges)
-    for reason, rows in leaving.items():
-        cohort = cohort.exclude(cohort.ids.isin(table[joined.id][rows]).to_numpy(), reason)
-    if not len(cohort):
-        raise InputError(f"No patient is left. {cohort.exclusions[-1].reason}.")
-    if len(cohort) < len(table):
-        used = {name: as_category(column) for name, column in cohort.table.select_dtypes("category").items()}
-        cohort = replace(cohort, table=with_columns(cohort.table, used))
-    if separating := separating_columns(cohort):
+    cohort = _without(cohort, leaving, status)
+    everyone = table
+    if status and status.negative is not None:
+        everyone = with_columns(table, as_read)
+        cohort = _with_levels_recorded(cohort, everyone)
+    separating, outliers = separating_columns(cohort), outlying_patients(cohort)
+    if separating:
         notes.append(
             f"Nearly separates the outcome alone, so it may be known only afterwards: {listed(separating)}."
         )
-    return Reading(replace(cohort, notes=tuple(notes)), table, joined, status, ignored, separating)
+    if outliers:
+        notes.append(
+            f"Features far from everyone else's, so check the scan and contour: {listed(outliers)}. "
+            "A patient can be left out with a reason (--exclude)."
+        )
+    return Reading(
+        replace(cohort, notes=tuple(notes)), everyone, joined, status, reasons, separating, outliers
+    )
+
+
+def _without(cohort: Cohort, leaving: dict[str, Bools], status: Outcome | None) -> Cohort:
+    """Levels go with their last patient, except those of a timed status, which record how it was read."""
+    ids, outcome = cohort.ids, cohort.roles.outcome
+    for reason, rows in leaving.items():
+        cohort = cohort.exclude(cohort.ids.isin(ids[rows]).to_numpy(), reason)
+    if not len(cohort):
+        raise InputError(f"No patient is left. {cohort.exclusions[-1].reason}.")
+    if len(cohort) == len(ids):
+        return cohort
+    categories = cohort.table.select_dtypes("category")
+    if status and status != outcome:
+        categories = categories.drop(columns=status.column)
+    used = {name: as_category(column) for name, column in categories.items()}
+    return replace(cohort, table=with_columns(cohort.table, used))
+
+
+def _with_levels_recorded(cohort: Cohort, everyone: pd.DataFrame) -> Cohort:
+    """Levels that only excluded patients have must not change what the cohort is."""
+    outcome, roles = cohort.roles.outcome, cohort.roles
+    assert outcome
+    as_read = everyone[outcome.column][everyone[roles.id].isin(cohort.ids)]
+    if as_read.count() > cohort.table[outcome.column].count():
+        return cohort
+    whole = Outcome(column=outcome.column, positive=outcome.positive)
+    return replace(cohort, roles=roles.model_copy(update={"outcome": whole}))
 
 
 def identified_sheets(files: Sequence[OpenFile | Sheet], spec: CohortSpec) -> list[Sheet]:

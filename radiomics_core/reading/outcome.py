@@ -1,45 +1,42 @@
-"""Which column is the outcome, and which of its levels are the event."""
+"""Which column is the outcome, and the outcome 'event by a given time'."""
 
 import numpy as np
 import pandas as pd
 
 from radiomics_core.base.arrays import Bools
 from radiomics_core.base.errors import InputError
-from radiomics_core.base.phrases import folded, listed
+from radiomics_core.base.phrases import counted, listed
 from radiomics_core.cohort.choices import Choices
 from radiomics_core.cohort.cohort import Outcome
-from radiomics_core.cohort.levels import as_category, is_number, levels_of
+from radiomics_core.cohort.levels import is_number, levels_of
 from radiomics_core.cohort.spec import NONE, CohortSpec, Undecided
-from radiomics_core.cohort.vocabulary import NO, OUTCOME, YES, words
+from radiomics_core.cohort.vocabulary import OUTCOME
+from radiomics_core.reading.events import defined, has_unknowns, obvious_event, outcome_levels
 
 MOST_LEVELS = 12
-
-
-def outcome_levels(column: pd.Series) -> pd.Series:
-    """As a level, a placeholder would count as 'no event'."""
-    category = as_category(column)
-    placeholders = ["NA", "na"] + ([] if "+" in category.cat.categories else ["-"])
-    return category.cat.remove_categories(category.cat.categories.intersection(placeholders))
+GUESS = "is a guess from the"
 
 
 def choose_outcome(
-    table: pd.DataFrame, free: list[str], spec: CohortSpec, notes: list[str]
+    table: pd.DataFrame, unedited: pd.DataFrame, free: list[str], spec: CohortSpec, notes: list[str]
 ) -> Outcome | None:
+    """`unedited` is the table before levels were merged: a merge must not hand the guess to another column."""
     if spec.outcome == NONE:
         return None
     if spec.outcome is not None:
         name = Choices(table.columns).one(spec.outcome)
     else:
-        named = [name for name in OUTCOME.ranked(free) if 2 <= table[name].nunique() <= MOST_LEVELS]
-        usable = [name for name in named if spec.positive or obvious_event(table[name])]
+        named = [name for name in OUTCOME.ranked(free) if 2 <= unedited[name].nunique() <= MOST_LEVELS]
+        usable = [n for n in named if spec.positive or obvious_event(table[n]) or obvious_event(unedited[n])]
         if not usable:
-            if spec.positive or spec.by is not None:
+            if spec.positive or spec.negative or spec.by is not None:
                 raise InputError("The outcome column is not known. Name it with --outcome.")
             if named:
                 notes.append(f"{named[0]} may be the outcome. Choose it and its event to use it.")
             return None
-        name = usable[0]
-    levels = list(outcome_levels(table[name]).cat.categories)
+        name = min(usable, key=lambda name: not spec.positive and has_unknowns(unedited[name]))
+    counts = outcome_levels(table[name]).value_counts(sort=False)
+    levels = list(counts.index)
     if not levels:
         raise InputError(f"{name} is empty, so it cannot be the outcome.")
     if len(levels) > MOST_LEVELS:
@@ -53,27 +50,21 @@ def choose_outcome(
         raise Undecided(
             "positive", f"Which levels of {name} are the event? Its levels: {listed(levels, 12)}.", "A,B"
         )
-    outcome = Outcome(
-        column=name, positive=tuple(sorted(positive, key=lambda level: (level not in levels, level)))
-    )
+    outcome = defined(table[name], positive, spec.negative, timed=bool(spec.time))
     if spec.outcome is None:
-        notes.append(f"The outcome is a guess from the column names: the event is that {outcome}.")
+        notes.append(f"The outcome {GUESS} column names: the event is that {outcome}.")
     elif not spec.positive:
-        notes.append(f"The event is a guess from the levels: that {outcome}.")
+        notes.append(f"The event {GUESS} levels: that {outcome}.")
+    rest = counts.drop(positive, errors="ignore")
+    if outcome.negative is not None:
+        neither = rest.drop(list(outcome.negative))
+        notes.append(
+            f"{name} is no event where it is {' or '.join(outcome.negative) or 'nothing'}. {listed(neither.index, 12)} "
+            f"({counted(neither.sum(), 'patient')}) says neither, so that outcome is missing (--negative)."
+        )
+    elif len(rest) > 1:
+        notes.append(f"{name} is no event where it is {' or '.join(rest.index)} (--negative).")
     return outcome
-
-
-def obvious_event(column: pd.Series) -> list[str]:
-    levels = list(outcome_levels(column).cat.categories)
-    no = [level for level in levels if level.casefold() in NO]
-    yes = [level for level in levels if level.casefold() in YES]
-    if len(no) + len(yes) == len(levels) and len(yes) <= 2:
-        return yes or (["1"] if levels == ["0"] else [])
-    if len(levels) == 2:
-        for level, other in (levels, levels[::-1]):
-            if folded(words(other)) in {prefix + folded(words(level)) for prefix in ("no", "non", "not")}:
-                return [level]
-    return []
 
 
 def event_by_time(table: pd.DataFrame, status: Outcome, spec: CohortSpec) -> tuple[pd.Series, Bools]:
@@ -92,6 +83,13 @@ def event_by_time(table: pd.DataFrame, status: Outcome, spec: CohortSpec) -> tup
             raise InputError(f"{name} cannot be the follow-up time: it must hold numbers of 0 or more.")
     times, event = table[names], status.events(table)
     time = np.where(event == 1, times.min(axis=1), times.max(axis=1))
+    untimed = (event == 0) & ~(time > 0)
+    if untimed.sum() > (event == 0).sum() / 2:
+        problem = (
+            f"{listed(names)} gives no time for {counted(untimed.sum(), 'patient')} without the event. "
+            "Add the column with the time of their last follow-up."
+        )
+        raise Undecided("time", problem, "EVENT_TIME,LAST_FOLLOW_UP")
     # The last contact does not date an event whose own time is blank.
     dated = (event == 0) | times.notna().all(axis=1).to_numpy()
     yes = (event == 1) & (time <= spec.by)

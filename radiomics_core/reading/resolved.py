@@ -4,7 +4,7 @@ from radiomics_core.base.phrases import folded
 from radiomics_core.cohort.cohort import Cohort, Outcome
 from radiomics_core.cohort.families import volume_rank
 from radiomics_core.cohort.spec import NONE, CohortSpec
-from radiomics_core.reading.outcome import obvious_event
+from radiomics_core.reading.events import obvious_event
 
 
 def resolved(spec: CohortSpec, cohort: Cohort) -> CohortSpec:
@@ -15,6 +15,7 @@ def resolved(spec: CohortSpec, cohort: Cohort) -> CohortSpec:
         patient=spec.patient or (None if roles.patient else NONE),
         outcome=status.column if status else NONE,
         positive=status.positive if status else None,
+        negative=_negative(spec, status, cohort) if status else None,
         scanner=roles.scanner or NONE,
         volume=_volume(spec, cohort),
         clinical=None,
@@ -47,3 +48,12 @@ def _status(spec: CohortSpec, cohort: Cohort) -> Outcome | None:
     seen = table[column][outcome.events(table) == 1]
     guessed = tuple(sorted({*seen, *obvious_event(table[column])}))
     return Outcome(column=column, positive=spec.positive or guessed)
+
+
+def _negative(spec: CohortSpec, status: Outcome, cohort: Cohort) -> tuple[str, ...]:
+    if spec.negative is not None:
+        return spec.negative
+    if status.negative is not None:
+        return status.negative
+    levels = cohort.table[status.column].cat.categories
+    return tuple(level for level in levels if level not in status.positive)

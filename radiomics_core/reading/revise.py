@@ -3,7 +3,13 @@
 from typing import Any
 
 from radiomics_core.cohort.choices import Choices
+from radiomics_core.cohort.cohort import Outcome
 from radiomics_core.cohort.spec import CohortSpec
+
+
+def with_outcome(spec: CohortSpec, status: Outcome | None) -> CohortSpec:
+    """Stores an outcome that was guessed, so that no later change makes another guess."""
+    return spec.replace(outcome=status.column, positive=spec.positive or status.positive) if status else spec
 
 
 def without_file(spec: CohortSpec, file: str) -> CohortSpec:
@@ -31,7 +37,7 @@ def without_columns(spec: CohortSpec, gone: set[str]) -> CohortSpec:
     changes["merge"] = {key: new for key, new in spec.merge.items() if not key.startswith(prefixes)}
     changes["file_id"] = {label: column for label, column in spec.file_id.items() if column not in gone}
     if "outcome" in changes:
-        changes |= {"positive": None, "time": ()}
+        changes |= {"positive": None, "negative": None, "time": ()}
     if changes.get("time") == ():
         changes["by"] = None
     return spec.replace(**changes)
@@ -63,6 +69,8 @@ def with_merges(spec: CohortSpec, column: str, merges: dict[str, str]) -> Cohort
     }
     if spec.outcome == column and spec.positive:
         changes["positive"] = tuple(now(list(spec.positive)))
+        if spec.negative:
+            changes["negative"] = tuple(x for x in now(list(spec.negative)) if x not in changes["positive"])
     if column in spec.keep:
         changes["keep"] = spec.keep | {column: "|".join(now(spec.keep[column].split("|")))}
     for name in ("reference", "external"):

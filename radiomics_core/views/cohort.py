@@ -10,6 +10,7 @@ from radiomics_core.base.errors import InputError
 from radiomics_core.base.phrases import counted, listed
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.cohort.families import feature_family
+from radiomics_core.cohort.levels import as_category, is_number
 from radiomics_core.harmonise.harmoniser import Harmoniser
 from radiomics_core.pipeline.eligibility import with_large_scanners
 from radiomics_core.pipeline.recipe import Harmonising
@@ -18,6 +19,7 @@ from radiomics_core.views.blocks import Block, Fact, Facts, Notes, Paragraph, Ta
 
 # Stated outright, since looking up the default method would load its compiled code.
 _DEFAULTS = Harmonising(min_patients=Harmoniser.min_patients)
+_GLIMPSED = 4  # values of a column
 
 
 def analysed(cohort: Cohort) -> Cohort:
@@ -42,6 +44,8 @@ def headline(cohort: Cohort) -> list[Block]:
     else:
         events, known = _events(cohort), len(cohort.with_known_outcome())
         sentence = f"{start}. The event is that {roles.outcome}: {events:,} of {known:,} have it."
+        if others := _no_event(cohort):
+            sentence += f" No event: {listed(others, 12)}."
         if 0 < _events(used) < len(used):
             verdict = Verdict(sentence, "good")
         else:
@@ -53,7 +57,21 @@ def headline(cohort: Cohort) -> list[Block]:
         Fact("Radiomic features", f"{len(roles.radiomic):,}"),
         Fact("Clinical variables", f"{len(roles.clinical):,}"),
     ]
+    if roles.unassigned:
+        facts.append(Fact("Unassigned", f"{len(roles.unassigned):,}", "Not used until you decide."))
     return [verdict, Facts(facts)]
+
+
+def unassigned_table(reading: Reading) -> Table:
+    table = reading.cohort.table
+    rows = [[name, _glimpse(table[name]), reading.reasons[name]] for name in reading.cohort.roles.unassigned]
+    return Table(
+        "Unassigned columns",
+        pd.DataFrame(rows, columns=["Column", "Values", "Why it is asked"]),
+        "Would each be known when the prediction is made? If so, --role NAME=clinical or NAME=radiomic; if not, "
+        "--ignore NAME. --clinical A,B names all the clinical variables, and leaves out the rest of these.",
+        private=True,
+    )
 
 
 def scanner_table(cohort: Cohort) -> Table:
@@ -102,6 +120,7 @@ def view(reading: Reading) -> View:
         ["Tumour volume", roles.volume or "none"],
         ["Clinical", ", ".join(roles.clinical) or "none"],
         ["Radiomic", f"{len(roles.radiomic):,}: {families}" if roles.radiomic else "none"],
+        ["Unassigned", ", ".join(roles.unassigned) or "none"],
         ["Ignored", listed(roles.ignored, 40) or "none"],
     ]
     missing = missing_table(cohort)
@@ -109,6 +128,7 @@ def view(reading: Reading) -> View:
     near = [list(pair) for pair in reading.joined.proposed.items()]
     tables = [
         Table("Columns", pd.DataFrame(columns, columns=["Role", "Columns"])),
+        unassigned_table(reading),
         scanner_table(cohort),
         *exclusion_tables(cohort),
         Table(missing.title + (" (the first 12)" if missing.folded else ""), missing.frame.head(12)),
@@ -134,12 +154,15 @@ def summary(reading: Reading) -> dict[str, Any]:
         "id": roles.id,
         "outcome": roles.outcome.column if roles.outcome else None,
         "positive": list(roles.outcome.positive) if roles.outcome else None,
+        "negative": _no_event(cohort) if roles.outcome else None,
         "scanner": roles.scanner,
         "scanners": cohort.scanners.value_counts().to_dict() if roles.scanner else {},
         "volume": roles.volume,
         "radiomic": list(roles.radiomic),
         "clinical": list(roles.clinical),
         "ignored": list(roles.ignored),
+        "unassigned": list(roles.unassigned),
+        "outliers": list(reading.outliers),
         "families": _families(cohort),
         "missing": _missing(cohort).to_dict(),
         "exclusions": [
@@ -153,6 +176,22 @@ def summary(reading: Reading) -> dict[str, Any]:
 
 def _events(cohort: Cohort) -> int:
     return int(np.nansum(cohort.roles.outcome.events(cohort.table))) if cohort.roles.outcome else 0
+
+
+def _no_event(cohort: Cohort) -> list[str]:
+    outcome = cohort.roles.outcome
+    assert outcome
+    return [level for level in cohort.table[outcome.column].cat.categories if level not in outcome.positive]
+
+
+def _glimpse(column: pd.Series) -> str:
+    values = column.dropna()
+    if is_number(column) and values.nunique() > _GLIMPSED:
+        shown = f"{values.min():.6g} to {values.max():.6g}, median {values.median():.6g}"
+    else:
+        counts = as_category(values).value_counts()
+        shown = listed((f"{level[:30]} ({count})" for level, count in counts.items()), _GLIMPSED)
+    return shown + (f"; {len(column) - len(values):,} missing" if len(values) < len(column) else "")
 
 
 def _missing(cohort: Cohort) -> pd.Series:

@@ -146,7 +146,7 @@ def test_a_column_that_gives_the_outcome_away_is_pointed_out():
     table = pd.DataFrame(
         {"outcome": outcome, "c": np.where(outcome, "x", "y"), "noise": rng.normal(size=60), **leaks}
     )
-    assert noted(load(table), "separates", ": c, a, b.")
+    assert noted(load(table, clinical=("a", "b", "c", "noise")), "separates", ": c, a, b.")
 
 
 def test_one_patient_with_few_columns_loads():

@@ -143,4 +143,5 @@ def test_group_titles_and_a_legend(raw):
 def test_spss(raw):
     cohort = load(raw("*.sav"))
     assert (len(cohort), cohort.roles.id, cohort.ids[1]) == (25, "ID", "5")
-    assert len(cohort.roles.clinical) == 8 and not cohort.roles.radiomic
+    assert cohort.roles.clinical == ("AGE", "WEIGHIN", "STAGE") and len(cohort.roles.unassigned) == 5
+    assert not cohort.roles.radiomic

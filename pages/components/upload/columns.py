@@ -3,15 +3,16 @@
 import pandas as pd
 import streamlit as st
 
+from pages.components import session
 from pages.components.text import plain
 from pages.components.upload.editor import Editor
-from radiomics_core.base.phrases import listed
-from radiomics_core.cohort.cohort import CLINICAL, IGNORED, RADIOMIC
+from radiomics_core.cohort.cohort import CLINICAL, IGNORED, RADIOMIC, UNASSIGNED, Outcome
 from radiomics_core.cohort.families import feature_family
 from radiomics_core.cohort.levels import is_number
-from radiomics_core.cohort.spec import NONE
+from radiomics_core.cohort.spec import NONE, Undecided
+from radiomics_core.reading.events import outcome_levels
 from radiomics_core.reading.load import Reading
-from radiomics_core.reading.outcome import MOST_LEVELS, outcome_levels
+from radiomics_core.reading.outcome import GUESS, MOST_LEVELS
 from radiomics_core.reading.roles import MOST_SCANNERS
 
 
@@ -32,7 +33,7 @@ def show_main_roles(editor: Editor, reading: Reading) -> None:
             "outcome",
             outcome,
             with_few_values(reading, MOST_LEVELS),
-            lambda name: editor.change(outcome=name or NONE, positive=None, time=(), by=None),
+            lambda name: editor.change(outcome=name or NONE, positive=None, negative=None, time=(), by=None),
             placeholder="No outcome",
             help="The column to predict.",
         )
@@ -46,13 +47,30 @@ def show_main_roles(editor: Editor, reading: Reading) -> None:
             st.multiselect,
             "positive",
             positive,
-            lambda chosen: editor.change(outcome=outcome, positive=chosen),
+            lambda chosen: editor.change(
+                outcome=outcome,
+                positive=chosen,
+                negative=tuple(level for level in spec.negative or () if level not in chosen) or None,
+            ),
             options=levels,
             select_all=False,
             disabled=not outcome,
             placeholder="Choose levels",
-            help="The levels of the outcome that count as the event. All others count as no event.",
+            help="The levels of the outcome that count as the event.",
         )
+    rest = [level for level in levels if level not in positive]
+    negative = _no_event(editor, status, outcome, rest)
+    if positive and (len(rest) > 1 or negative != rest):
+        with second:
+            editor.widget(
+                st.multiselect,
+                "negative",
+                tuple(negative),
+                options=rest,
+                select_all=False,
+                placeholder="Choose levels",
+                help="Patients with a level that is in neither list are left out.",
+            )
     with third:
         editor.choice(
             "scanner",
@@ -72,11 +90,14 @@ def show_main_roles(editor: Editor, reading: Reading) -> None:
             help="Radiomics has to beat the tumour volume alone.",
         )
     if positive:
-        guess = (
-            "Guessed from the names; please check. " if spec.outcome is None or spec.positive is None else ""
+        sentence = (
+            f"Event: {outcome} is {' or '.join(positive)}. No event: {', '.join(negative) or 'no level'}."
         )
-        others = listed([level for level in levels if level not in positive], MOST_LEVELS) or "no level"
-        st.caption(plain(f"{guess}Event: {outcome} is {' or '.join(positive)}. No event: {others}."))
+        if neither := [level for level in rest if level not in negative]:
+            sentence += f" Left out: {', '.join(neither)}."
+        stored = session.current_cohort()
+        guessed = stored and not editor.problem and any(GUESS in note for note in stored.notes)
+        st.caption(plain(f"Guessed from the names; please check. {sentence}" if guessed else sentence))
 
     def set_clinical(names: tuple[str, ...]) -> None:
         # A feature that was made clinical by mistake becomes a feature again.
@@ -88,7 +109,7 @@ def show_main_roles(editor: Editor, reading: Reading) -> None:
             role=spec.role | dropped | {name: CLINICAL for name in names if name not in roles.clinical}
         )
 
-    free = [*roles.clinical, *roles.ignored, *roles.radiomic]
+    free = [*roles.clinical, *roles.unassigned, *roles.ignored, *roles.radiomic]
     editor.widget(
         st.multiselect,
         "clinical",
@@ -116,9 +137,22 @@ def show_main_roles(editor: Editor, reading: Reading) -> None:
             )
 
 
+def _no_event(editor: Editor, status: Outcome | None, outcome: str | None, rest: list[str]) -> list[str]:
+    chosen = editor.spec.negative
+    if chosen is None:
+        asked = isinstance(editor.problem, Undecided) and editor.problem.setting == "negative"
+        chosen = status.negative if status and status.column == outcome and not asked else ()
+    return [level for level in rest if chosen is None or level in chosen]
+
+
 def show_all_columns(editor: Editor, reading: Reading) -> None:
     spec, roles, table = editor.spec, reading.cohort.roles, reading.cohort.table
-    groups = {CLINICAL: roles.clinical, IGNORED: roles.ignored, RADIOMIC: roles.radiomic}
+    groups = {
+        UNASSIGNED: roles.unassigned,
+        CLINICAL: roles.clinical,
+        IGNORED: roles.ignored,
+        RADIOMIC: roles.radiomic,
+    }
     missing = table.isna().sum()
     rows = [
         {
@@ -126,7 +160,7 @@ def show_all_columns(editor: Editor, reading: Reading) -> None:
             "Role": role,
             "Category": not is_number(table[name]),
             "Missing": missing[name],
-            "Family, or why it is ignored": reading.ignored.get(name) or feature_family(name) or "",
+            "Family, or why it is not used": reading.reasons.get(name) or feature_family(name) or "",
         }
         for role, names in groups.items()
         for name in names
@@ -151,7 +185,7 @@ def show_all_columns(editor: Editor, reading: Reading) -> None:
         hide_index=True,
         key=key,
         on_change=apply_edits,
-        disabled=["Column", "Missing", "Family, or why it is ignored"],
+        disabled=["Column", "Missing", "Family, or why it is not used"],
         column_config={"Role": st.column_config.SelectboxColumn(options=list(groups), required=True)},
     )
     only, never = st.columns(2)

@@ -12,7 +12,7 @@ from radiomics_core.cohort.spec import CohortSpec, SourceFile
 from radiomics_core.files.formats import OpenFile
 from radiomics_core.files.grid import Sheet
 from radiomics_core.reading.load import Reading, build_cohort, identified_sheets
-from radiomics_core.reading.revise import without_columns
+from radiomics_core.reading.revise import with_outcome, without_columns
 
 _CONTROLS = CohortSpec.controls()
 _LAST = "upload.last"
@@ -22,6 +22,7 @@ _LAST = "upload.last"
 class Editor:
     files: list[SourceFile]
     spec: CohortSpec
+    asked: CohortSpec  # `spec` adds the guessed outcome to this, and drops columns that have gone
     opened: list[OpenFile] = field(default_factory=list)
     sheets: list[Sheet] = field(default_factory=list)
     reading: Reading | None = None  # with a problem: the last good reading of these files
@@ -83,9 +84,9 @@ class Editor:
 def editor_for(files: list[SourceFile], spec: CohortSpec) -> Editor:
     """Reads the files, unless it has just done so."""
     last: Editor | None = st.session_state.get(_LAST)
-    if last and (last.files, last.spec) == (files, spec):
+    if last and last.files == files and spec in (last.asked, last.spec):
         return last
-    editor = Editor(files, spec)
+    editor = Editor(files, spec, asked=spec)
     try:
         with st.spinner("Reading the files"):
             editor.opened = [OpenFile(file, spec) for file in files]
@@ -93,6 +94,7 @@ def editor_for(files: list[SourceFile], spec: CohortSpec) -> Editor:
                 editor.spec = without_columns(spec, _columns(last.opened) - _columns(editor.opened))
             editor.sheets = identified_sheets(editor.opened, editor.spec)
             editor.reading = build_cohort(editor.opened, editor.spec)
+            editor.spec = with_outcome(editor.spec, editor.reading.status)
     except InputError as problem:
         editor.problem = problem.with_traceback(None)
         if last and last.files == files:

@@ -5,12 +5,15 @@ import streamlit as st
 from pages.components.text import plain
 from pages.components.upload.columns import with_few_values
 from pages.components.upload.editor import Editor
+from radiomics_core.base.phrases import listed
 from radiomics_core.cohort.cohort import UNKNOWN
 from radiomics_core.cohort.levels import as_category, is_number
 from radiomics_core.cohort.vocabulary import SPLIT
 from radiomics_core.reading.load import Reading
 from radiomics_core.reading.outcome import MOST_LEVELS
 from radiomics_core.reading.roles import MOST_SCANNERS
+
+_OUTLYING = "Features far from those of all other patients"
 
 
 def show_patients(editor: Editor, reading: Reading) -> None:
@@ -25,7 +28,40 @@ def show_patients(editor: Editor, reading: Reading) -> None:
             args=["keep", name, None],
         )
     st.divider()
+    _show_exclusions(editor, reading)
+    st.divider()
     _show_external(editor, reading)
+
+
+def show_outliers(editor: Editor, reading: Reading) -> None:
+    shares = (f"{name} ({share:.0%} of them)" for name, share in reading.outliers.items())
+    st.info(plain(f"Features far from everyone else's: {listed(shares)}. Check the scan and the contour."))
+    _leave_out(editor, "outliers", list(reading.outliers), list(reading.outliers), _OUTLYING)
+
+
+def _show_exclusions(editor: Editor, reading: Reading) -> None:
+    _leave_out(editor, "anyone", list(reading.cohort.ids), [], "")
+    for name, reason in editor.spec.exclude.items():
+        row = st.container(horizontal=True, vertical_alignment="center")
+        row.markdown(plain(f"Left out {name}: {reason}"))
+        row.button(
+            "Put back", f"upload.back.{name}", on_click=editor.change_entry, args=["exclude", name, None]
+        )
+
+
+def _leave_out(editor: Editor, about: str, ids: list[str], chosen: list[str], reason: str) -> None:
+    key = f"upload.exclude.{about}.{hash(tuple(ids))}"
+
+    def leave_out() -> None:
+        names, why = st.session_state[f"{key}.who"], st.session_state[f"{key}.why"]
+        if names:
+            editor.change(exclude=editor.spec.exclude | dict.fromkeys(names, why))
+
+    with st.form(key, border=False):
+        who, why, button = st.columns([2, 3, 1], vertical_alignment="bottom")
+        who.multiselect("Patients to leave out", ids, chosen, key=f"{key}.who", select_all=False)
+        why.text_input("Reason", reason, 200, f"{key}.why", help="Reports give the reason, and not the id.")
+        button.form_submit_button("Leave out", on_click=leave_out, width="stretch")
 
 
 def _show_filter(editor: Editor, reading: Reading) -> None:

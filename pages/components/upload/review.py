@@ -7,12 +7,12 @@ import streamlit as st
 from pages.components import session
 from pages.components.render import download_table, show
 from pages.components.text import plain
-from pages.components.upload import columns, draft, files, levels, patients
+from pages.components.upload import columns, draft, files, levels, patients, unassigned
 from pages.components.upload.editor import Editor, editor_for
 from radiomics_core.base.errors import InputError
 from radiomics_core.base.phrases import listed
 from radiomics_core.cohort.cohort import Cohort
-from radiomics_core.cohort.spec import Undecided
+from radiomics_core.cohort.spec import NONE, Undecided
 from radiomics_core.reading.join import NoCommonIds
 from radiomics_core.views import cohort as overview
 from radiomics_core.views.blocks import Block, Notes, View
@@ -21,6 +21,7 @@ _OPTION_HINT = re.compile(r" \(--[-\w, ]+\)")  # the page has controls in their 
 
 
 def show_review(sources: draft.Sources | None) -> None:
+    """With no sources, the stored cohort is shown and cannot be changed."""
     editor = editor_for(*sources) if sources else None
     if editor and editor.reading and not editor.problem and draft.pending():
         try:
@@ -67,6 +68,8 @@ def show_review(sources: draft.Sources | None) -> None:
     _show("tables", *(table for table in tables if len(table.frame)))
     if not len(tables[-1].frame):
         st.caption("No values are missing.")
+    if editor and editor.reading and editor.reading.outliers:
+        patients.show_outliers(editor, editor.reading)
     if cohort.notes:
         st.subheader("How the files were read", anchor=False)
         _show("notes", Notes([_OPTION_HINT.sub("", note) for note in cohort.notes]))
@@ -90,6 +93,8 @@ def _show_problem(editor: Editor, cohort: Cohort | None) -> None:
         if problem.setting in ("decimal", "repeated", "encoding"):
             with st.columns(2)[0]:
                 files.show_setting(editor, problem.setting, about="question")
+        if problem.setting == "scanner":
+            st.button("Go on without a scanner column", on_click=lambda: editor.change(scanner=NONE))
         if isinstance(problem, NoCommonIds):
             files.show_near_matches(editor, problem.proposed)
     else:
@@ -116,3 +121,5 @@ def _show_warnings(editor: Editor) -> None:
         st.info("The text is not UTF-8, so its encoding is a guess. Check that these words look right.")
         with st.columns(2)[0]:
             files.show_setting(editor, "encoding", about="question")
+    if editor.reading.cohort.roles.unassigned:
+        unassigned.show_question(editor, editor.reading)

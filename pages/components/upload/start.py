@@ -13,7 +13,7 @@ _FORMATS = "CSV, TSV, Excel, SPSS, Stata or Parquet. Several files are joined by
 _UPLOADS = "upload.count"
 
 
-def show_start(sources: draft.Sources | None) -> None:
+def show_start(sources: draft.Sources | None, can_add: bool = True) -> None:
     if sources is None:
         st.markdown(
             "Start with a table that has a row for each patient: radiomic features, clinical variables and the "
@@ -26,14 +26,14 @@ def show_start(sources: draft.Sources | None) -> None:
         return
     adding, starting = st.columns(2)
     with adding:
-        _uploader("Add a file to this cohort", *sources)
+        _uploader("Add a file to this cohort", *sources, disabled=not can_add)
         st.caption(f"So far: {plain(listed(file.name for file in sources[0]))}")
     with starting:
         _uploader("Start a new cohort", [], CohortSpec())
         _demo_buttons(compact=True)
 
 
-def _uploader(label: str, files: list[SourceFile], spec: CohortSpec) -> None:
+def _uploader(label: str, files: list[SourceFile], spec: CohortSpec, disabled: bool = False) -> None:
     # A new key empties the uploader.
     key = f"upload.{label}.{st.session_state.get(_UPLOADS, 0)}"
 
@@ -51,6 +51,7 @@ def _uploader(label: str, files: list[SourceFile], spec: CohortSpec) -> None:
         label,
         accept_multiple_files=True,
         key=key,
+        disabled=disabled,
         on_change=take,
         help=_FORMATS,
         max_upload_size=MOST_BYTES >> 20,

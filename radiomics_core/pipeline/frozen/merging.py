@@ -7,7 +7,8 @@ import pandas as pd
 
 from radiomics_core.base.errors import InputError
 from radiomics_core.base.tables import to_csv
-from radiomics_core.cohort.cohort import Cohort
+from radiomics_core.cohort.cohort import UNASSIGNED, Cohort
+from radiomics_core.cohort.levels import is_number
 from radiomics_core.cohort.spec import NONE, CohortSpec, SourceFile
 from radiomics_core.pipeline.frozen.matching import as_numbers, as_text, find_columns
 from radiomics_core.pipeline.frozen.overlap import Fingerprints
@@ -20,14 +21,16 @@ def merged_sources(first: Cohort, second: Cohort, settings: Matching) -> tuple[l
     second = second.external() if second.roles.external else second
     if outcome is None or second.roles.outcome is None:
         raise InputError("Merging needs an outcome in both cohorts.")
-    predictors = dict.fromkeys([*roles.clinical, *roles.radiomic, *filter(None, [roles.volume])])
+    predictors = dict.fromkeys(
+        [*roles.clinical, *roles.radiomic, *roles.unassigned, *filter(None, [roles.volume])]
+    )
     # A column that one side lacks would only tell the model which cohort a patient is from.
     shared = find_columns(predictors, second.table, settings.column)
     features = tuple(name for name in roles.radiomic if name in shared)
     categories = tuple(name for name in shared if first.table[name].dtype == "category")
     added = pd.DataFrame(
         {
-            name: (as_text if name in categories else as_numbers)(second.table[own])
+            name: (as_numbers if is_number(first.table[name]) else as_text)(second.table[own])
             for name, own in shared.items()
         },
         index=second.table.index,
@@ -65,6 +68,7 @@ def merged_sources(first: Cohort, second: Cohort, settings: Matching) -> tuple[l
         reference={name: first.table[name].cat.categories[0] for name in categories},
         clinical=tuple(name for name in roles.clinical if name in shared),
         radiomic=features,
+        role={name: UNASSIGNED for name in roles.unassigned if name in shared},
         external={"Kept aside": "external"} if roles.external else {},
     )
     return [SourceFile(f"{Path(first.name).stem} with {Path(second.name).stem}.csv", to_csv(table))], spec
