@@ -25,6 +25,15 @@ PAGES = {
 
 
 def main() -> None:
+    # With fastReruns off, a tab's callbacks and fragments run only once this has returned.
+    try:
+        with server().loader.afterwards():
+            _show_page()
+    finally:
+        server().warm_up.first_page_drawn.set()
+
+
+def _show_page() -> None:
     # First of all, or the page's Material icon would be fetched from Google for the browser's tab.
     st.set_page_config(page_icon=HERE / "assets" / "icon.svg", layout="wide")
     page = st.navigation(
@@ -42,10 +51,10 @@ def main() -> None:
     st.html(HERE / "assets" / "style.css")
     st.title(page.title, anchor=False)
     show_sidebar()
-    try:
-        page.run()
-    finally:
-        server().warm_up.first_page_drawn.set()
+    # The first page starts no threads, so it need not wait for the libraries that it does not use.
+    if page.url_path:
+        server().loader.finish()
+    page.run()
 
 
 app = st.App(main, middleware=server().middleware(), lifespan=server().lifespan, on_script_error=show_error)

@@ -15,7 +15,7 @@ from pages.components.login import OidcAccess, OwnFilesOnly
 from radiomics_core.base.errors import InputError
 from radiomics_core.server.access import Access, KeyAccess
 from radiomics_core.server.gate import Gate
-from radiomics_core.server.imports import import_one_at_a_time
+from radiomics_core.server.loading import Loader, load
 from radiomics_core.server.logs import keep_values_out_of_logs
 from radiomics_core.server.settings import ServerSettings, is_loopback
 from radiomics_core.server.warm_up import WarmUp
@@ -24,6 +24,8 @@ from radiomics_core.workspace.store import Store
 
 # A page gives up the interpreter hundreds of times, and by default waits 5 ms each time that a run has it.
 _THREAD_SWITCH_SECONDS = 0.0005
+# Only the processes that measure scans need these, and they take 100 MB.
+_FOR_SCAN_WORKERS = {"mirp", "SimpleITK", "skimage"}
 
 
 class Server:
@@ -35,7 +37,8 @@ class Server:
             raise InputError("The dashboard needs a host name of its own. Remove server.baseUrlPath.")
         self.store = Store()
         self.runner = Runner(self.settings.workers, self.settings.scheduler)
-        self.warm_up = WarmUp()
+        self.loader = Loader(self._load)
+        self.warm_up = WarmUp(self.loader)
         self.access = Access()
         if self.settings.access == "key":
             self.access = KeyAccess(self.store.folder)
@@ -49,7 +52,6 @@ class Server:
     @asynccontextmanager
     async def lifespan(self, _: st.App) -> AsyncIterator[None]:
         keep_values_out_of_logs()
-        import_one_at_a_time()
         sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
         self._announce()
         self.warm_up.start()
@@ -57,6 +59,11 @@ class Server:
             yield
         finally:
             self.runner.stop()
+
+    def _load(self) -> None:
+        unused = _FOR_SCAN_WORKERS if self.settings.scheduler else {*_FOR_SCAN_WORKERS, "distributed"}
+        load("radiomics_core", unused)
+        load("pages.components", unused)
 
     def _announce(self) -> None:
         host = "localhost" if self.address in (None, "0.0.0.0", "::", "::1") else self.address

@@ -5,13 +5,15 @@ import logging
 import threading
 
 from radiomics_core.running.compiling import COMPILING, when_compiling
+from radiomics_core.server.loading import Loader
 
 _SECONDS_LEFT_TO_THE_FIRST_PAGE = 5
 
 
 class WarmUp(threading.Thread):
-    def __init__(self) -> None:
+    def __init__(self, loader: Loader) -> None:
         super().__init__(name="warm-up", daemon=True)
+        self._loader = loader
         self.first_page_drawn = threading.Event()
         self._compiled = False
 
@@ -21,6 +23,7 @@ class WarmUp(threading.Thread):
 
     def run(self) -> None:
         self.first_page_drawn.wait(_SECONDS_LEFT_TO_THE_FIRST_PAGE)
+        self._loader.finish()
         try:
             self._run_every_kernel()
         except Exception:

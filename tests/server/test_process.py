@@ -19,25 +19,13 @@ for kind in ValueError, InputError:
         logging.getLogger("any library").exception("It failed: %s", error)
 """
 
-# One thread enters a package at its top, and the other at a module that the top needs.
-IMPORTING = """
-import importlib, threading, time
-from radiomics_core.server.imports import import_one_at_a_time
-import_one_at_a_time()
-thread = threading.Thread(target=importlib.import_module, args=["package"])
-thread.start()
-time.sleep(0.1)
-importlib.import_module("package.part")
-thread.join()
-print(importlib.import_module("package").VALUE)
-"""
-
 WARMING_UP = """
 import sys, types
+from radiomics_core.server.loading import Loader
 from radiomics_core.server.warm_up import WarmUp
 import kernels
 sys.modules["radiomics_core.catalogue.warm_up"] = types.SimpleNamespace(warm_up=kernels.answer)
-thread = WarmUp()
+thread = WarmUp(Loader(lambda: None))
 thread.first_page_drawn.set()
 thread.start()
 thread.join()
@@ -55,16 +43,6 @@ def test_the_log_says_where_an_error_happened_and_quotes_no_value(tmp_path):
     assert "P-017" not in log
     assert "KeyError" in log and "ValueError" in log and "line 12" in log
     assert log.count("It failed") == 1
-
-
-def test_two_threads_can_import_one_package_at_once(tmp_path):
-    (tmp_path / "package").mkdir()
-    (tmp_path / "package/__init__.py").write_text(
-        "import time; time.sleep(0.5)\nFIRST = 1\nfrom .part import VALUE"
-    )
-    (tmp_path / "package/part.py").write_text("from package import FIRST as VALUE")
-    outcome = run(IMPORTING, tmp_path)
-    assert (outcome.stdout, outcome.stderr) == ("1\n", "")
 
 
 def test_only_the_first_start_says_that_it_is_compiling(tmp_path):
