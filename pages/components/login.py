@@ -1,27 +1,25 @@
 """The parts of access control that depend on Streamlit: its OpenID Connect login, sessions and downloads."""
 
-import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
+import streamlit as st
 from cachetools import LRUCache
 from starlette.datastructures import Headers
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
-from streamlit import auth_util, errors, user_info
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from streamlit.web.server.starlette import starlette_websocket
-from streamlit.web.server.starlette.starlette_server_config import USER_COOKIE_NAME
 
+from pages.components import streamlit_private
 from radiomics_core.base.errors import InputError
+from radiomics_core.base.phrases import listed
 from radiomics_core.server.access import Access, User
 from radiomics_core.server.notices import notice
 from radiomics_core.workspace.entries import fingerprint
 
 _SHORTEST_COOKIE_SECRET = 32
-_ADDRESS_FIELDS = ("url", "favicon", "image", "icon_image")
+_NEEDED_SECRETS = ("redirect_uri", "cookie_secret", "client_id", "client_secret", "server_metadata_url")
 _GRANTS_KEPT = 100_000
 
 
@@ -29,18 +27,16 @@ class OidcAccess(Access):
     """Streamlit signs users in, but checks its cookie only for the page's script. This checks it for everything."""
 
     def __init__(self) -> None:
-        try:
-            auth_util.validate_auth_credentials("default")
-        except errors.StreamlitAuthError as error:
-            raise InputError(f"OpenID Connect is not set up. {' '.join(str(error).split())}") from None
-        if len(auth_util.get_secrets_auth_section()["cookie_secret"]) < _SHORTEST_COOKIE_SECRET:
+        secrets = _login_secrets()
+        if missing := [name for name in _NEEDED_SECRETS if name not in secrets]:
+            raise InputError(f"OpenID Connect is not set up. [auth] in secrets.toml lacks {listed(missing)}.")
+        if len(secrets["cookie_secret"]) < _SHORTEST_COOKIE_SECRET:
             raise InputError(
                 f"cookie_secret in secrets.toml needs {_SHORTEST_COOKIE_SECRET} or more random characters."
             )
 
     def user(self, cookies: Mapping[str, str]) -> User | None:
-        signed = starlette_websocket._get_signed_cookie_with_chunks(dict(cookies), USER_COOKIE_NAME)
-        claims = json.loads(signed or "{}")
+        claims = streamlit_private.signed_claims(cookies)
         if not (claims.get("is_logged_in") and claims.get("sub")):
             return None
         # Unlike an email address, this pair is never given to someone else.
@@ -51,7 +47,7 @@ class OidcAccess(Access):
         return notice("Sign in with your organisation's account.", 401, form="login")
 
     async def sign_in(self, request: Request) -> Response:
-        return RedirectResponse(user_info.generate_login_redirect_url("default"), 303)
+        return RedirectResponse(streamlit_private.login_address(), 303)
 
     def sign_out(self) -> Response:
         return RedirectResponse("/auth/logout", 303)
@@ -73,7 +69,7 @@ class OwnFilesOnly:
             allowed = self._may_fetch(owner, scope["path"])
             handler = self._app if allowed else notice("There is nothing at this address.", 404)
             return await handler(scope, receive, send)
-        *_, session = starlette_websocket._parse_subprotocols(Headers(scope=scope))
+        session = streamlit_private.session_to_resume(Headers(scope=scope))
         if session and not self._claim(session, owner):
             return await WebSocketClose(1008)(scope, receive, send)
 
@@ -95,20 +91,16 @@ class OwnFilesOnly:
         return self._grants.setdefault(session, owner) == owner
 
     def _grant(self, owner: str, payload: bytes) -> None:
-        message = ForwardMsg.FromString(payload)
-        if session := message.new_session.initialize.session_id:
+        session, addresses = streamlit_private.handed_out(payload)
+        if session:
             self._claim(session, owner)
-        if b"/media/" in payload:
-            for address in _addresses(message):
-                self._grants[owner, address] = owner
+        for address in addresses:
+            self._grants[owner, address] = owner
 
 
-def _addresses(message: Any) -> Iterator[str]:
-    """Only from the fields that Streamlit fills in: a user's text must not be able to name a file."""
-    for field, value in message.ListFields():
-        if field.name in _ADDRESS_FIELDS and isinstance(value, str):
-            yield value
-        elif field.message_type:
-            for part in value if field.is_repeated else [value]:
-                if hasattr(part, "ListFields"):
-                    yield from _addresses(part)
+def _login_secrets() -> dict[str, Any]:
+    try:
+        auth = st.secrets.get("auth", {})
+    except FileNotFoundError as error:  # also for a file that is not TOML
+        raise InputError(f"OpenID Connect is not set up. {error}") from None
+    return {**auth.get("default", {}), **auth}

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages.components import session
 from pages.components.forms import setting_widget, settings_form
@@ -13,6 +11,7 @@ from pages.components.render import show
 from pages.components.runs import background_job
 from pages.components.scan_result import show_extraction, show_so_far
 from pages.components.server import server
+from pages.components.streamlit_private import release_upload
 from pages.components.text import plain
 from radiomics_core.base.errors import InputError
 from radiomics_core.cohort.spec import SourceFile
@@ -78,7 +77,8 @@ def _ask_for_scans(scratch: Path) -> None:
     key = f"{_UPLOADS}.{st.session_state.setdefault(_UPLOADS, 0)}"
     archive = st.file_uploader(f"A zip of scans, with at most {LIMITS}", "zip", key=key)
     if archive and _read(lambda: Batch.from_zip(scratch, archive)):
-        _forget(archive)
+        st.session_state[_UPLOADS] += 1  # a new key empties the uploader
+        release_upload(archive)
         st.rerun()
     if session.on_own_machine():
         row = st.form("scans.folder", border=False).container(horizontal=True, vertical_alignment="bottom")
@@ -97,13 +97,6 @@ def _read(start: Callable[[], Batch]) -> Batch | None:
     except InputError as error:
         st.error(plain(error))
         return None
-
-
-def _forget(archive: UploadedFile) -> None:
-    """Streamlit would hold the zip in memory for as long as the tab stays open."""
-    st.session_state[_UPLOADS] += 1
-    if context := get_script_run_ctx():
-        context.uploaded_file_mgr.remove_file(context.session_id, archive.file_id)  # type: ignore[attr-defined]
 
 
 def _offer_other_scans(batch: Batch, finished: bool) -> None:

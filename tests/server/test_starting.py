@@ -12,6 +12,14 @@ from radiomics_core.server.launch import serve
 from radiomics_core.server.settings import ServerSettings
 from tests.browser.dashboard import ROOT
 
+LOGIN = f"""[auth]
+redirect_uri = "http://127.0.0.1:8501/oauth2callback"
+cookie_secret = "{32 * "x"}"
+client_id = "workbench"
+client_secret = "made up"
+server_metadata_url = "http://127.0.0.1:8502/metadata"
+"""
+
 
 @pytest.fixture
 def started(monkeypatch):
@@ -73,6 +81,25 @@ def test_unsafe_or_mistaken_settings_are_refused(started, settings, message):
 def test_the_app_itself_refuses_too(tmp_path, environment, message):
     outcome = import_app(tmp_path, **{"STREAMLIT_SERVER_ADDRESS": "127.0.0.1"} | environment)
     assert outcome.returncode == 1
+    assert message in outcome.stderr and "Traceback" not in outcome.stderr
+
+
+@pytest.mark.parametrize(
+    ("secrets", "message"),
+    [
+        ("[auth", "Error parsing secrets file"),
+        ("[other]", "lacks redirect_uri"),
+        (LOGIN.replace("client_id", "client"), "lacks client_id."),
+        (LOGIN.replace(32 * "x", "short"), "32 or more random characters"),
+        (LOGIN, ""),
+        (LOGIN.replace("client_id", "[auth.default]\nclient_id"), ""),
+    ],
+)
+def test_the_login_settings_are_checked_at_the_start(tmp_path, secrets, message):
+    (tmp_path / ".streamlit").mkdir()
+    (tmp_path / ".streamlit/secrets.toml").write_text(secrets)
+    outcome = import_app(tmp_path, STREAMLIT_SERVER_ADDRESS="127.0.0.1", RADIOMICS_WORKBENCH_ACCESS="oidc")
+    assert outcome.returncode == (1 if message else 0), outcome.stderr
     assert message in outcome.stderr and "Traceback" not in outcome.stderr
 
 
