@@ -11,6 +11,7 @@ from radiomics_core.models.design import Design
 from radiomics_core.models.linear import LinearModel
 from radiomics_core.models.settings import Penalising
 from radiomics_core.solvers.lasso import cross_validated_path
+from radiomics_core.solvers.lasso_logistic import LogisticLoss
 from radiomics_core.targets.binary.target import Binary
 
 FOLDS = 10
@@ -33,7 +34,7 @@ class Lasso(LinearModel[Binary]):
         self.candidates_ = uncorrelated_columns(design, self.settings.lasso_correlation)
         folds = design.folds(target, FOLDS, random_stream(self.seed, "lasso folds"))
         values = np.compress(self.candidates_, design.values, axis=1)
-        path = cross_validated_path(values, target.events, folds, whole_path=False)
+        path = cross_validated_path(values, LogisticLoss(target.events), folds, whole_path=False)
         self.lambdas_, self.deviance_, self.deviance_se_ = path.lambdas, path.deviance, path.deviance_se
         self.best_index_, self.one_se_index_ = path.best_index, path.one_se_index
         self.chosen_index_ = self.one_se_index_ if self.settings.one_se else self.best_index_

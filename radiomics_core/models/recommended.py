@@ -19,6 +19,7 @@ from radiomics_core.models.design import Design
 from radiomics_core.models.model import Model
 from radiomics_core.solvers import extra_trees
 from radiomics_core.solvers.lasso import fit_at_penalty
+from radiomics_core.solvers.lasso_logistic import LogisticLoss
 from radiomics_core.solvers.scaling import row_sums
 from radiomics_core.targets.binary.target import Binary
 
@@ -43,12 +44,14 @@ class Recommended(Model[Binary]):
 
         knots = _knots(values)
         self.intercept_, slopes = fit_at_penalty(
-            _normal_scores(values, knots), target.events, LINEAR_PENALTY * noise_penalty
+            _normal_scores(values, knots), LogisticLoss(target.events), LINEAR_PENALTY * noise_penalty
         )
         self.linear_columns_ = slopes != 0
         self.slopes_, self.knots_ = slopes[self.linear_columns_], knots[:, self.linear_columns_]
 
-        self.tree_columns_ = fit_at_penalty(values, target.events, TREE_PENALTY * noise_penalty)[1] != 0
+        self.tree_columns_ = (
+            fit_at_penalty(values, LogisticLoss(target.events), TREE_PENALTY * noise_penalty)[1] != 0
+        )
         self.is_root_, self.child_offsets_, self.split_columns_, self.numbers_ = extra_trees.grow(
             values[:, self.tree_columns_],
             target.events,

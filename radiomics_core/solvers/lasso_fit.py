@@ -1,7 +1,9 @@
-"""The L1-penalised logistic fit at one lambda, by Newton steps on the set of non-zero coefficients.
+"""The L1-penalised fit of a loss at one lambda, by Newton steps on the set of non-zero coefficients.
 
 The Cholesky factor of the Hessian is updated as columns come and go, and is rebuilt only when progress
 slows. A stale factor costs steps but no accuracy: a fit ends when the exact optimality conditions hold.
+
+The busiest kernels unpack `Fit` first: while it is in use, Numba counts references to all of its arrays.
 """
 
 from typing import NamedTuple
@@ -9,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from radiomics_core.base.arrays import Floats, Ints
-from radiomics_core.solvers.compile import inlined, kernel
-from radiomics_core.solvers.dense import decay
+from radiomics_core.solvers.compile import kernel
+from radiomics_core.solvers.lasso_loss import Loss, Training
 
 TOLERANCE = 1e-4  # on the gradient, as a share of lambda
 MAX_STEPS = 500
@@ -21,11 +23,11 @@ DEPENDENT = 1e-10
 class Fit(NamedTuple):
     """One training set's state. Column 0 is the intercept; the others are standardised as they are read."""
 
-    weight: Floats  # per row: sums to 1, and is 0 for rows that are held out
-    score: Floats
-    curvature: Floats  # per row, as it was when the factor was built
+    training: Training
+    score: Floats  # per row, held out or not
+    curvature: Floats  # the loss's, as it was when the factor was built
     centre: Floats  # per column
-    inverse_sd: Floats  # 0 for a constant column
+    inverse_sd: Floats  # 0 for a constant column, and for the intercept of a loss that has none
     beta: Floats
     gradient: Floats  # of the log-likelihood
     active: Ints  # the columns of the factor, in its order
@@ -34,21 +36,22 @@ class Fit(NamedTuple):
 
 
 @kernel
-def solve(x: Floats, y: Floats, fit: Fit, penalty: float, previous_penalty: float) -> float:
-    """Move `fit` from its optimum at `previous_penalty` to that at `penalty`; return its mean log-loss.
+def solve(x: Floats, loss: Loss, fit: Fit, penalty: float, previous_penalty: float) -> float:
+    """Move `fit` from its optimum at `previous_penalty` to that at `penalty`; return its loss.
 
     `x` has one row per column of the table.
     """
     beta, gradient, active, size = fit.beta, fit.gradient, fit.active, fit.size
     tolerance = TOLERANCE * penalty
-    residual, curvature, scratch = np.empty(len(y)), np.empty(len(y)), np.empty(len(y))
+    residual, scratch = np.empty(len(fit.score)), np.empty(len(fit.score))
+    curvature = np.empty(fit.curvature.shape)
     sign, before, direction = np.sign(beta), beta.copy(), np.empty(len(beta))
     sign[0] = 0.0
     # Tibshirani's strong rule: other columns seldom enter, so they are checked only at the end.
     columns = np.arange(len(beta))
     watched = _watch(fit, 2 * penalty - previous_penalty, columns)
-    loss = _evaluate(x, y, fit, residual, curvature)
-    objective = loss + penalty * (sign * beta).sum()
+    misfit = _evaluate(x, loss, fit, residual, curvature)
+    objective = misfit + penalty * (sign * beta).sum()
     last_error, stride, slow_steps, checked_all = np.inf, 1.0, 0, False
     for _ in range(MAX_STEPS):
         error = 0.0
@@ -57,26 +60,26 @@ def solve(x: Floats, y: Floats, fit: Fit, penalty: float, previous_penalty: floa
         slow_steps += error > 0.2 * last_error
         # Rebuilding costs about as much as one step for each dozen active columns.
         if error > tolerance and 12 * slow_steps > size[0]:
-            _rebuild(x, fit, curvature, scratch, direction)
+            _rebuild(x, loss, fit, curvature, scratch, direction)
             slow_steps = 0
         last_error, entered = error, False
         for column in columns[:watched]:
             if column and sign[column] == 0 and abs(gradient[column]) > penalty + tolerance:
                 # Of columns that say the same thing one is enough, unless the fit is stuck without another.
                 stuck = error <= tolerance and not entered
-                if _append(x, fit, column, stuck, scratch, direction):
+                if _append(x, loss, fit, column, stuck, scratch, direction):
                     sign[column], entered, last_error = np.sign(gradient[column]), True, np.inf
         if error <= tolerance and not entered:
             if checked_all:
                 break
-            _project(x, fit, columns[watched:], residual, gradient)
+            _project(x, fit.centre, fit.inverse_sd, columns[watched:], residual, gradient)
             watched, checked_all = _watch(fit, penalty, columns), True
             continue
         for column in range(len(beta)):
             before[column] = beta[column]
         _newton_step(fit, sign, penalty, stride, direction)
-        loss = _evaluate(x, y, fit, residual, curvature)
-        reached = loss
+        misfit = _evaluate(x, loss, fit, residual, curvature)
+        reached = misfit
         for column in range(len(beta)):
             reached += penalty * sign[column] * beta[column]
         if reached <= objective + 1e-12:
@@ -84,11 +87,11 @@ def solve(x: Floats, y: Floats, fit: Fit, penalty: float, previous_penalty: floa
         else:
             for column in range(len(beta)):
                 beta[column], sign[column] = before[column], np.sign(before[column]) * (column > 0)
-            loss = _evaluate(x, y, fit, residual, curvature)
-            _rebuild(x, fit, curvature, scratch, direction)
+            misfit = _evaluate(x, loss, fit, residual, curvature)
+            _rebuild(x, loss, fit, curvature, scratch, direction)
             stride, last_error = stride / 4, np.inf
-        _project(x, fit, columns[:watched], residual, gradient)
-    return loss
+        _project(x, fit.centre, fit.inverse_sd, columns[:watched], residual, gradient)
+    return misfit
 
 
 @kernel
@@ -106,39 +109,26 @@ def _watch(fit: Fit, threshold: float, columns: Ints) -> int:
 
 
 @kernel
-def _evaluate(x: Floats, y: Floats, fit: Fit, residual: Floats, curvature: Floats) -> float:
+def _evaluate(x: Floats, loss: Loss, fit: Fit, residual: Floats, curvature: Floats) -> float:
     """Set the scores, weighted residuals and curvature for the current coefficients; return the loss."""
-    score, weight, beta, inverse_sd = fit.score, fit.weight, fit.beta, fit.inverse_sd
+    score, beta, inverse_sd = fit.score, fit.beta, fit.inverse_sd
     offset = 0.0
     score[:] = 0.0
     for column in range(len(beta)):
         if beta[column] != 0:
             slope = beta[column] * inverse_sd[column]
             offset += slope * fit.centre[column]
-            for row in range(len(y)):
+            for row in range(len(score)):
                 score[row] += slope * x[column, row]
-    loss = 0.0
-    for row in range(len(y)):
-        log_odds = score[row] = score[row] - offset
-        odds = decay(abs(log_odds))
-        larger = 1 / (1 + odds)
-        residual[row] = weight[row] * (y[row] - (larger if log_odds > 0 else 1 - larger))
-        curvature[row] = weight[row] * (odds * larger * larger + 1e-9)
-        loss += weight[row] * (_log1p(odds) + ((log_odds > 0) - y[row]) * log_odds)
-    return loss
-
-
-@inlined
-def _log1p(value: float) -> float:
-    """log(1 + value) for a value from 0 to 1, as a series that vectorises."""
-    ratio, series = value / (2 + value), 0.0
-    for term in range(12, -1, -1):
-        series = series * (ratio * ratio) + 1 / (2 * term + 1)
-    return 2 * ratio * series
+    for row in range(len(score)):
+        score[row] -= offset
+    return loss.evaluate(fit.training, score, residual, curvature)
 
 
 @kernel
-def _project(x: Floats, fit: Fit, columns: Ints, vector: Floats, products: Floats) -> None:
+def _project(
+    x: Floats, centre: Floats, inverse_sd: Floats, columns: Ints, vector: Floats, products: Floats
+) -> None:
     """The product of `vector` with each of the standardised `columns`, stored at that column's index."""
     total, last = vector.sum(), len(columns) - 1
     # Four at a time, so that one pass over `vector` serves them all.
@@ -152,30 +142,34 @@ def _project(x: Floats, fit: Fit, columns: Ints, vector: Floats, products: Float
             sum_c += x[c, row] * vector[row]
             sum_d += x[d, row] * vector[row]
         for column, product in ((a, sum_a), (b, sum_b), (c, sum_c), (d, sum_d)):
-            products[column] = (product - total * fit.centre[column]) * fit.inverse_sd[column]
+            products[column] = (product - total * centre[column]) * inverse_sd[column]
 
 
 @kernel
-def _rebuild(x: Floats, fit: Fit, curvature: Floats, scratch: Floats, products: Floats) -> None:
-    for row in range(len(curvature)):
-        fit.curvature[row] = curvature[row]
-    fit.size[0] = 0
-    for column in range(len(fit.beta)):
-        if column == 0 or fit.beta[column] != 0:
-            _append(x, fit, column, column >= 0, scratch, products)
+def _rebuild(x: Floats, loss: Loss, fit: Fit, curvature: Floats, scratch: Floats, products: Floats) -> None:
+    kept, beta = fit.curvature, fit.beta
+    for part in range(len(curvature)):
+        for row in range(len(scratch)):
+            kept[part, row] = curvature[part, row]
+    # An absent intercept keeps its place in the factor, where it touches no other column.
+    fit.size[0] = first = 0 if fit.inverse_sd[0] else 1
+    for column in range(first, len(beta)):
+        if column == 0 or beta[column] != 0:
+            _append(x, loss, fit, column, column >= 0, scratch, products)
 
 
 @kernel
-def _append(x: Floats, fit: Fit, column: int, force: bool, scratch: Floats, products: Floats) -> bool:
+def _append(
+    x: Floats, loss: Loss, fit: Fit, column: int, force: bool, scratch: Floats, products: Floats
+) -> bool:
     """Add a column to the factor. One that depends on the active columns is refused unless `force`."""
-    size, factor, active = fit.size[0], fit.factor, fit.active
+    centre, inverse_sd, curvature = fit.centre, fit.inverse_sd, fit.curvature
+    count, size, factor, active = fit.size, fit.size[0], fit.factor, fit.active
     if size == len(active):
         return False
-    centre, inverse_sd, curvature = fit.centre[column], fit.inverse_sd[column], fit.curvature
-    for row in range(len(scratch)):
-        scratch[row] = curvature[row] * (x[column, row] - centre) * inverse_sd
+    loss.times_curvature(curvature, x[column], centre[column], inverse_sd[column], scratch)
     active[size] = column
-    _project(x, fit, active[: size + 1], scratch, products)
+    _project(x, centre, inverse_sd, active[: size + 1], scratch, products)
     pivot = products[column]
     for i in range(size):
         known = 0.0
@@ -187,21 +181,21 @@ def _append(x: Floats, fit: Fit, column: int, force: bool, scratch: Floats, prod
     if pivot < least and not force:
         return False
     factor[size, size] = np.sqrt(max(pivot, least))
-    fit.size[0] += 1
+    count[0] += 1
     return True
 
 
 @kernel
 def _newton_step(fit: Fit, sign: Floats, penalty: float, stride: float, direction: Floats) -> None:
     """Descend the quadratic model. A coefficient that reaches zero leaves, and the rest go on."""
-    beta, active, factor = fit.beta, fit.active, fit.factor
+    beta, gradient, active, count, factor = fit.beta, fit.gradient, fit.active, fit.size, fit.factor
     while True:
-        size = fit.size[0]
+        size = count[0]
         for i in range(size):
             known = 0.0
             for j in range(i):
                 known += factor[i, j] * direction[j]
-            wanted = stride * (fit.gradient[active[i]] - penalty * sign[active[i]])
+            wanted = stride * (gradient[active[i]] - penalty * sign[active[i]])
             direction[i] = (wanted - known) / factor[i, i]
         share, leaving = 1.0, 0
         for i in range(size - 1, -1, -1):
@@ -222,7 +216,7 @@ def _newton_step(fit: Fit, sign: Floats, penalty: float, stride: float, directio
         beta[active[leaving]] = sign[active[leaving]] = 0.0
         stride *= 1 - share
         _remove(factor, active, size, leaving)
-        fit.size[0] -= 1
+        count[0] -= 1
 
 
 @kernel
