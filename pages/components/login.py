@@ -19,7 +19,8 @@ from radiomics_core.server.notices import notice
 from radiomics_core.workspace.entries import fingerprint
 
 _SHORTEST_COOKIE_SECRET = 32
-_NEEDED_SECRETS = ("redirect_uri", "cookie_secret", "client_id", "client_secret", "server_metadata_url")
+_OWN_SECRETS = ("redirect_uri", "cookie_secret")
+_PROVIDER_SECRETS = ("client_id", "client_secret", "server_metadata_url")
 _GRANTS_KEPT = 100_000
 
 
@@ -28,7 +29,9 @@ class OidcAccess(Access):
 
     def __init__(self) -> None:
         secrets = _login_secrets()
-        if missing := [name for name in _NEEDED_SECRETS if name not in secrets]:
+        missing = [name for name in _OWN_SECRETS if name not in secrets]
+        missing += [name for name in _PROVIDER_SECRETS if name not in secrets.get("default", secrets)]
+        if missing:
             raise InputError(f"OpenID Connect is not set up. [auth] in secrets.toml lacks {listed(missing)}.")
         if len(secrets["cookie_secret"]) < _SHORTEST_COOKIE_SECRET:
             raise InputError(
@@ -98,9 +101,8 @@ class OwnFilesOnly:
             self._grants[owner, address] = owner
 
 
-def _login_secrets() -> dict[str, Any]:
+def _login_secrets() -> Mapping[str, Any]:
     try:
-        auth = st.secrets.get("auth", {})
+        return st.secrets.get("auth", {})
     except FileNotFoundError as error:  # also for a file that is not TOML
         raise InputError(f"OpenID Connect is not set up. {error}") from None
-    return {**auth.get("default", {}), **auth}

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import threading
+import tomllib
 
 import pytest
 
@@ -85,6 +86,10 @@ def test_one_thread_loads_once_and_the_others_wait_for_it():
     for thread in threads:
         thread.join()
     assert steps == ["page", "load", *["page"] * 5]
+
+
+def test_a_click_cannot_start_a_second_script_while_the_first_is_loading():
+    assert tomllib.loads((ROOT / ".streamlit/config.toml").read_text())["runner"]["fastReruns"] is False
 
 
 def test_a_failure_to_load_is_logged_and_leaves_nobody_waiting(caplog):

@@ -91,6 +91,7 @@ def test_the_app_itself_refuses_too(tmp_path, environment, message):
         ("[other]", "lacks redirect_uri"),
         (LOGIN.replace("client_id", "client"), "lacks client_id."),
         (LOGIN.replace(32 * "x", "short"), "32 or more random characters"),
+        (LOGIN.replace("cookie_secret", "[auth.default]\ncookie_secret"), "lacks cookie_secret."),
         (LOGIN, ""),
         (LOGIN.replace("client_id", "[auth.default]\nclient_id"), ""),
     ],
