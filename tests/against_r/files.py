@@ -15,6 +15,7 @@ DRAWS = HERE / "inputs" / "draws.json"
 
 FEATURES = [f"f{number:02}" for number in range(1, 31)]
 AWKWARD_FEATURES = ["gappy", "flat", "mostly_zero", "sparse"]
+REFERENCE_LEVELS = {"sex": "female", "stage": "I"}
 
 
 def patients(which):
@@ -33,7 +34,7 @@ def load(table=None, radiomic=(*FEATURES, *AWKWARD_FEATURES), clinical=("age", "
         volume="volume",
         clinical=tuple(clinical),
         radiomic=tuple(radiomic),
-        reference={"sex": "female", "stage": "I"},
+        reference={name: level for name, level in REFERENCE_LEVELS.items() if name in clinical},
         **roles,
     )
 

@@ -2,7 +2,7 @@ import pandas as pd
 
 from radiomics_core import api
 from tests.against_r.draws import SCREEN_SPLITS
-from tests.against_r.files import answers, assert_same, load
+from tests.against_r.files import answers, assert_same, load, patients
 
 R = answers("selection")
 
@@ -33,6 +33,12 @@ def test_backward_elimination_turns_at_each_likelihood_ratio_p_value():
     assert len({tuple(trial["selected"]) for trial in trials}) > 10
     ours = [sorted(select(cohort, "backward", **trial["settings"]).selected) for trial in trials]
     assert ours == [trial["selected"] for trial in trials]
+
+
+def test_median_splits():
+    cohort = load(patients("development")[1:], ("f01", "f05", "f07", "f08"), clinical=())
+    result = select(cohort, "backward", median_splits=True, p_enter=1, p_stay=1)
+    assert_same({term.variable: term.coefficient for term in result.terms}, R["median_splits"], rtol=1e-6)
 
 
 def test_forward_selection():

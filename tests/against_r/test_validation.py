@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from radiomics_core import api
+from radiomics_core.pipeline.frozen.explaining import nomogram
 from radiomics_core.targets.binary.discrimination import auc_with_interval
 from tests.against_r.files import COHORT, answers, assert_same, load, patients
 
@@ -85,6 +86,11 @@ def test_recalibration(result):
 def test_predicted_risks(models):
     others = load(patients("external"), FEATURES)
     assert_same(api.predict(api.register(models["combined"], others), others).risks, R["risks"], rtol=1e-6)
+
+
+def test_nomogram_equals_rms():
+    chart = nomogram(fit(load(clinical=("sex", "stage")), "clinical+volume").model, "A")
+    assert_same({scale.name: scale.points for scale in chart.scales}, R["nomogram"], rtol=1e-6)
 
 
 def test_shift_between_the_cohorts(result):

@@ -39,6 +39,16 @@ around_each_test <- function(predictors, candidates, p_enter) {
   )
 }
 
+# Median splits, without the first patient, so that each median is someone's value. No variable is dropped.
+odd <- development[-1, ]
+numbers <- prepare(odd)[c("volume", "f01", "f05", "f07", "f08")]
+halved <- lapply(numbers, function(x) 1 * (x > median(x)))
+deviance_of <- function(x) deviance(logistic_fit(list(x), odd$event))
+is_split <- sapply(halved, deviance_of) < sapply(numbers, deviance_of)
+stopifnot(any(is_split), !all(is_split))
+split_fit <- logistic_fit(replace(numbers, is_split, halved[is_split]), odd$event)
+split_terms <- coef(split_fit)[-1] * ifelse(is_split, 1, units_of(columns(numbers), odd$scanner))
+
 # Searches: a ridge with C = 1, judged by its mean within-scanner AUC over folds
 
 fitness <- function(chosen) {
@@ -65,6 +75,7 @@ list(
   set_aside = Filter(nzchar, lapply(development[features], why_set_aside)),
   screen = screen(variables, event, draws$screen),
   backward = c(around_each_test("combined", names(variables), 0.2), around_each_test("clinical", clinical, 1)),
+  median_splits = as.list(setNames(split_terms, names(numbers))),
   forward = list(selected = sort(chosen), best_aucs = trace),
   best_of_every_set = max(sapply(every_set, fitness))
 )

@@ -77,8 +77,16 @@ standard_error <- function(auc, half = (6 + 9) / 2) {
   sqrt((auc * (1 - auc) + (half - 1) * sum(q - auc^2)) / (6 * 9))
 }
 
+charted <- transform(development[c("event", "sex", "stage", "volume")], stage = or_unknown(stage))
+options(datadist = datadist(charted))
+chart <- nomogram(
+  lrm(event ~ sex + stage + volume, charted, eps = 1e-10),
+  sex = c("female", "male"), stage = c("I", "II", "III", "unknown"), volume = seq(0, 100, 20)
+)
+
 list(
   fits = fits,
+  nomogram = each(c("sex", "stage", "volume"), function(name) unname(chart[[name]]$points)),
   appraisals = Map(appraisal, log_odds, cutoffs),
   registered = appraisal(registered, cutoffs$combined),
   differences = differences,
