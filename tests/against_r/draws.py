@@ -17,9 +17,11 @@ def draws_on(table):
     everyone = table.query("set == 'development'").reset_index(drop=True)
     as_one_scanner = everyone.assign(scanner="all")
     folds = np.array(_folds(everyone, FOLDS, "validation folds"))
-    events, scanner, _ = _strata(everyone)
-    samples = [splits.bootstrap_rows(events, _stream("bootstrap", index)) for index in range(BOOTSTRAPS)]
-    shuffles = [splits.shuffle_within(scanner, _stream("clearance shuffle", i)) for i in range(SHUFFLES)]
+    strata, scanner, patient = _strata(everyone)
+    samples = [splits.bootstrap_rows(strata, patient, _stream("bootstrap", i)) for i in range(BOOTSTRAPS)]
+    shuffles = [
+        splits.Shuffles(scanner, patient).draw(_stream("clearance shuffle", i)) for i in range(SHUFFLES)
+    ]
     return {
         "screen": _screen(everyone),
         "published_screen": _screen(as_one_scanner),
@@ -62,7 +64,7 @@ def _stream(purpose, index=0):
 
 
 def _strata(table):
-    return table.event.to_numpy() == 1, pd.factorize(table.scanner, sort=True)[0], table.index.to_numpy()
+    return table.event.to_numpy(), pd.factorize(table.scanner, sort=True)[0], table.index.to_numpy()
 
 
 def _folds(table, count, purpose):

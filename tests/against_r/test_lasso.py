@@ -14,12 +14,12 @@ def fitted(shape, **settings):
     """Scanner C alone has more columns than patients, which shortens glmnet's path."""
     table = patients("development")
     cohort = load(table.query("scanner == 'C'") if shape == "wide" else table)
-    return api.lasso(cohort, bootstraps=0, **settings).models[0]
+    return api.lasso(cohort, bootstraps=0, **settings)
 
 
 @pytest.mark.parametrize("shape", ["tall", "wide"])
 def test_path_and_cross_validated_deviance_equal_glmnet(shape):
-    model, theirs = fitted(shape), R[shape]
+    model, theirs = fitted(shape).models[0], R[shape]
     steps = len(model.lambdas)
     assert steps > np.argmin(theirs["deviance"]) + 10
     assert_same(model.lambdas, theirs["lambdas"][:steps])
