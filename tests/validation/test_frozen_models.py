@@ -19,6 +19,7 @@ from radiomics_core.pipeline.builder import Builder
 from radiomics_core.pipeline.frozen.explaining import contributions, nomogram
 from radiomics_core.pipeline.frozen.file import from_text, to_text
 from radiomics_core.pipeline.patients import Patients
+from radiomics_core.pipeline.recipe import Recipe
 from radiomics_core.report.html import render_html
 from tests.made_up import make_cohort, with_columns, with_roles
 
@@ -84,7 +85,7 @@ def test_every_model_gives_the_same_risks_in_a_new_process(models, others, tmp_p
 def test_a_frozen_model_scores_as_the_fit_that_it_came_from(development, models):
     patients = Patients.of(development)
     for model in models:
-        recipe = model.pipeline.recipe
+        recipe = Recipe(**model.pipeline.recipe)
         builder = Builder(recipe, patients)
         scores = builder.fit(recipe).scores(builder.training.candidates(recipe.predictors))
         expected = expit(model.calibration[0] + model.calibration[1] * scores)
@@ -98,7 +99,7 @@ def test_a_risk_never_depends_on_the_other_patients(models, others):
 
 
 def test_only_the_rbf_svm_says_that_it_holds_patient_values(models):
-    assert {model.pipeline.recipe.model for model in models if model.holds_patient_values} == {"svm-rbf"}
+    assert {model.pipeline.recipe["model"] for model in models if model.holds_patient_values} == {"svm-rbf"}
     assert not any("p0001" in to_text(model) for model in models)
 
 

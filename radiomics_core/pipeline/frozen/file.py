@@ -16,8 +16,12 @@ LARGEST_FILE = 200_000_000
 
 
 def to_text(model: RiskModel) -> str:
-    content = json.loads(model.model_dump_json())
-    header = {"format": FORMAT, "version": VERSION, "made_with": __version__, "checksum": _checksum(content)}
+    return with_header(json.loads(model.model_dump_json()), VERSION)
+
+
+def with_header(content: dict[str, Any], version: int) -> str:
+    """`content` is a model as that version of the format has it."""
+    header = {"format": FORMAT, "version": version, "made_with": __version__, "checksum": _checksum(content)}
     return json.dumps(header | {"model": content})
 
 

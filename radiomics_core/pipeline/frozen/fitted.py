@@ -1,6 +1,7 @@
 """A fitted pipeline as plain data. It predicts through the same steps that fitted it."""
 
 from functools import cached_property
+from types import SimpleNamespace
 from typing import Any, Self
 
 import numpy as np
@@ -8,16 +9,24 @@ import pandas as pd
 
 from radiomics_core.base.arrays import Floats
 from radiomics_core.base.records import Record
+from radiomics_core.models import MODELS
+from radiomics_core.models.event_rate import EventRate
 from radiomics_core.models.model import Model
-from radiomics_core.pipeline.builder import Builder, CandidateSets, ModelStage, model_after, new_selector
+from radiomics_core.pipeline.builder import Builder, CandidateSets, ModelStage
 from radiomics_core.pipeline.patients import Column, Patients
 from radiomics_core.pipeline.preparer import Preparer
 from radiomics_core.pipeline.recipe import Recipe
+from radiomics_core.selection import SELECTORS
 from radiomics_core.selection.selector import Selector
+
+# The first release left the selector unnamed where it was the model's usual one: none for these, or else the screen.
+_RELEASED_WITHOUT_SELECTION = ("lasso", "recommended")
 
 
 class FittedPipeline(Record):
-    recipe: Recipe
+    """`recipe` is a record of the settings as they were. Today's defaults and bounds have no say in it."""
+
+    recipe: dict[str, Any]
     has_variables: bool
     preparation: dict[str, Any]
     selection: dict[str, Any]
@@ -26,7 +35,7 @@ class FittedPipeline(Record):
     @classmethod
     def of(cls, recipe: Recipe, builder: Builder, stage: ModelStage) -> Self:
         return cls(
-            recipe=recipe,
+            recipe=recipe.model_dump(mode="json") | {"selector": recipe.selector_for(recipe.model)},
             has_variables=bool(stage.training.variables),
             preparation=builder.preparer.state(),
             selection=stage.selector.state(),
@@ -35,20 +44,27 @@ class FittedPipeline(Record):
 
     @cached_property
     def preparer(self) -> Preparer:
-        return Preparer(self.recipe).restore(self.preparation)
+        return Preparer(self._settings).restore(self.preparation)
 
     @cached_property
     def selector(self) -> Selector:
-        return new_selector(self.recipe).restore(self.selection)
+        usual = "none" if self.recipe["model"] in _RELEASED_WITHOUT_SELECTION else "screen"
+        name = self.recipe["selector"] or usual
+        return SELECTORS[name](self._settings, self.classifier).restore(self.selection)
 
     @cached_property
     def classifier(self) -> Model:
-        return model_after(self.selector, self.recipe, self.has_variables).restore(self.classification)
+        kind = MODELS[self.recipe["model"]] if self.has_variables else EventRate
+        return kind(settings=self._settings).restore(self.classification)
+
+    @property
+    def _settings(self) -> Any:
+        return SimpleNamespace(**self.recipe)
 
     def scores(self, values: pd.DataFrame, scanners: pd.Series) -> Floats:
         """A scanner that it does not know takes the pooled development statistics."""
         candidates = CandidateSets(self.preparer, self._patients(values, scanners)).candidates(
-            self.recipe.predictors
+            self.recipe["predictors"]
         )
         return self.classifier.decision_function(self.selector.transform(candidates).values)
 
