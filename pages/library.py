@@ -17,8 +17,8 @@ space = session.workspace()
 
 def cohorts() -> None:
     def describe(cohort: CohortEntry) -> list[str]:
-        is_open = cohort.id == session.current_cohort_id()
-        return [f"{cohort.patients:,} patients", *["Synthetic"] * cohort.synthetic, *["Open now"] * is_open]
+        marks = {"Synthetic": cohort.synthetic, "Open now": cohort.id == session.current_cohort_id()}
+        return [f"{cohort.patients:,} patients", *(word for word, applies in marks.items() if applies)]
 
     for cohort, row in list_entries(
         space.entries(CohortEntry), describe, "No cohorts yet. Add one on Upload."

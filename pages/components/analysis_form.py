@@ -21,6 +21,7 @@ from radiomics_core.pipeline.predictors import equivalent_sets
 from radiomics_core.pipeline.recipe import PREDICTORS, Filtering, Harmonising
 from radiomics_core.selection import SELECTORS
 from radiomics_core.views.blocks import View
+from radiomics_core.workspace.stored_settings import SHARED
 
 
 class AnalysisForm:
@@ -28,7 +29,7 @@ class AnalysisForm:
 
     def __init__(self, name: str, cohort: Cohort, sharing: Sequence[type[Settings]] = ()) -> None:
         self.analysis, self.cohort = ANALYSES[name], cohort
-        self.key = form_key(self.analysis, cohort)
+        self.key = form_key(self.analysis)
         self.settings: Any = session.remembered(name, self.analysis.settings())
         self._shared: list[type[Settings]] = []
         groups: list[type[Settings]] = [Harmonising, Filtering, Seeded, *sharing]
@@ -49,7 +50,7 @@ class AnalysisForm:
     def share(self, group: type[Settings]) -> None:
         if self.settings.holds(group):
             self._shared.append(group)
-            self.set(**dict(session.remembered(group.__name__, group())))
+            self.set(**dict(session.remembered(SHARED[group], group())))
 
     def set(self, **changes: Any) -> None:
         self.settings = self.settings.replace(**changes)
@@ -88,7 +89,7 @@ class AnalysisForm:
     def remember(self) -> None:
         session.remember(self.analysis.name, self.settings)
         for group in self._shared:
-            session.remember(group.__name__, self.settings.part(group))
+            session.remember(SHARED[group], self.settings.part(group))
 
     def run_now(self) -> Any:
         self.remember()

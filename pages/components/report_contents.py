@@ -20,12 +20,16 @@ from radiomics_core.workspace.entries import RunEntry
 
 def choose_results(cohort: Cohort) -> tuple[list[Any], list[Any]]:
     """All that were chosen, in the order of the pages, and those of them that used other files."""
-    space, usual = session.workspace(), usual_analyses(cohort)
-    runs = {
-        run: run.analysis
+    space, usual, digest = session.workspace(), usual_analyses(cohort), session.current_digest()
+    finished = [
+        run
         for run in reversed(space.entries(RunEntry))
         if run.cohort_id == session.current_cohort_id() and run.status == "finished"
-        if run.analysis and (run.digest == cohort.digest or run.analysis.applies_models)
+    ]
+    runs = {
+        run: run.analysis
+        for run in finished
+        if run.analysis and (run.digest == digest or run.analysis.applies_models)
     }
     preparation = AnalysisForm("lasso", cohort).settings.part(PreparationSettings)
     labels, newest = {}, {}
@@ -33,7 +37,7 @@ def choose_results(cohort: Cohort) -> tuple[list[Any], list[Any]]:
         labels[run.id] = f"{number}. {run.name}, {when(run)}"
         if analysis.applies_models:
             newest[run.id] = run.id
-        elif analysis.settings.model_validate_json(run.settings).part(PreparationSettings) == preparation:
+        elif run.current_settings and run.current_settings.part(PreparationSettings) == preparation:
             newest[run.kind] = run.id
         else:
             labels[run.id] += " (other harmonisation or filter)"
@@ -48,6 +52,10 @@ def choose_results(cohort: Cohort) -> tuple[list[Any], list[Any]]:
         help="The patients, harmonisation and clearance are always there, as their pages now show them.",
         placeholder="Choose runs" if runs else "None yet",
     )
+    if any(run.by_earlier_method for run in finished):
+        st.caption(
+            "Runs by an earlier method stay out of the report. My work opens them, and runs them again."
+        )
     for analysis in reversed(usual):
         if not (analysis.quick or analysis.name in newest):
             settings = AnalysisForm(analysis.name, cohort, [Screening]).settings
@@ -63,7 +71,7 @@ def choose_results(cohort: Cohort) -> tuple[list[Any], list[Any]]:
     for run in sorted(runs, key=lambda run: list(ANALYSES).index(run.kind)):
         if run.id in chosen:
             results.append(space.result(run, runs[run].load))
-            if run.digest != cohort.digest:
+            if run.digest != digest:
                 elsewhere.append(results[-1])
     return results, elsewhere
 

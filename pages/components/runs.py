@@ -15,8 +15,9 @@ from radiomics_core.base.settings import Settings
 from radiomics_core.catalogue import view_of
 from radiomics_core.catalogue.analysis import LONG_RUN_SECONDS, Analysis
 from radiomics_core.workspace.describe import changed_settings, duration, progress_text
-from radiomics_core.workspace.entries import Request, RunEntry
+from radiomics_core.workspace.entries import JOB, Request, RunEntry
 from radiomics_core.workspace.runner import Work
+from radiomics_core.workspace.stored_settings import SHARED
 
 if TYPE_CHECKING:
     from radiomics_core.cohort.cohort import Cohort
@@ -33,11 +34,12 @@ def background_result(
 ) -> Any:
     """Returns the finished result, or None. `draw` gets the finished result; partial ones show as their view."""
     space, cohort_id = session.workspace(), session.current_cohort_id()
-    run_id = Request.of(analysis, cohort_id, cohort, settings).run_id(space.owner)
+    request = Request.of(analysis, cohort_id, cohort, settings)
+    run_id = space.run_id(request)
     for job in server().runner.jobs(space):
         concerns_user = job.space.seat == space.seat or job.request.cohort_id == cohort_id
         if job.id != run_id and job.request.kind == analysis.name and concerns_user:
-            _mention_other_run(job.id, run_id, analysis, cohort)
+            _mention_other_run(job.id, run_id, analysis, request.digest)
     result = _follow(
         run_id,
         restart=partial(server().runner.analyse, space, cohort_id, analysis, cohort, settings),
@@ -62,7 +64,7 @@ def background_job(
 
     `key` must change whenever the result would. `work` returns a Record, and `load` reads its JSON back.
     """
-    request = Request("job", title, key)
+    request = Request(JOB, title, key)
     run_id = request.run_id(session.workspace().owner)
     start = partial(server().runner.start, session.workspace(), request, work)
 
@@ -74,24 +76,25 @@ def background_job(
     return _follow(run_id, start, offer, load, draw_partial)
 
 
-def form_key(analysis: Analysis, cohort: "Cohort") -> str:
+def form_key(analysis: Analysis) -> str:
     """The start of the key of each of its settings' widgets."""
-    return f"{analysis.name}.{cohort.digest[:12]}.{st.session_state.get(_ADOPTIONS, 0)}"
+    return f"{analysis.name}.{session.current_digest()[:12]}.{st.session_state.get(_ADOPTIONS, 0)}"
 
 
 def adopt_settings(analysis: Analysis, settings: Settings) -> None:
     """Set the analysis's page to these settings, and the groups of them that pages share."""
     session.remember(analysis.name, settings)
-    for group in dict.fromkeys(settings.owners().values()):
-        session.remember(group.__name__, settings.part(group))
+    for group, key in SHARED.items():
+        if settings.holds(group):
+            session.remember(key, settings.part(group))
     # Widgets with new keys start afresh, from what is remembered.
     st.session_state[_ADOPTIONS] = st.session_state.get(_ADOPTIONS, 0) + 1
 
 
-def show_result(result: Any, key: str, cohort_id: str | None = None) -> None:
+def show_result(result: Any, key: str) -> None:
     view = view_of(result)
     show(view, key)
-    share_button(view, key, result.settings, cohort_id)
+    share_button(view, key, result.settings)
 
 
 def show_partial(result: Any, key: str) -> None:
@@ -195,12 +198,12 @@ def _offer_analysis(
 
 
 @st.fragment(run_every=_POLL_SECONDS_FOR_OTHER_RUNS)
-def _mention_other_run(run_id: str, beside: str, analysis: Analysis, cohort: "Cohort") -> None:
+def _mention_other_run(run_id: str, beside: str, analysis: Analysis, digest: str) -> None:
     space, key = session.workspace(), f"{beside}.{run_id}"
     run, job = server().runner.find(space, run_id)
     if run is None or not (job or run.status == "finished"):
         return
-    same_data = run.digest == cohort.digest and run.cohort_id == session.current_cohort_id()
+    same_data = run.digest == digest and run.cohort_id == session.current_cohort_id()
     state = f"is still going ({job.fraction:.0%})" if job else "has finished"
     row = st.container(horizontal=True, vertical_alignment="center", border=True)
     row.markdown(f"A run {'with other settings' if same_data else 'on other data'} {state}.", width="stretch")

@@ -55,6 +55,12 @@ def current_cohort() -> "Cohort | None":
     return cohort
 
 
+def current_digest() -> str:
+    """As stored, which is quicker than working it out."""
+    entry = workspace().entry(CohortEntry, current_cohort_id())
+    return entry.digest if entry else ""
+
+
 def current_sources() -> tuple[list[SourceFile], CohortSpec] | None:
     return workspace().sources(current_cohort_id())
 

@@ -13,6 +13,7 @@ from radiomics_core.server.gate import LINK_PATH
 from radiomics_core.server.settings import is_loopback
 from radiomics_core.views.blocks import View
 from radiomics_core.workspace.describe import settings_table
+from radiomics_core.workspace.stored_settings import in_words
 
 
 def link_address(link_id: str) -> str:
@@ -33,7 +34,7 @@ def share_button(
     def html() -> str:
         from radiomics_core.report.html import render_html
 
-        listed = [settings_table(settings)] if settings else []
+        listed = [settings_table(in_words(settings))] if settings else []
         return render_html(view.title, [replace(view, blocks=[*view.blocks, *listed])])
 
     with st.popover("Share", icon=":material/share:", key=f"{key}.share"):

@@ -45,7 +45,7 @@ class Analysis:
     help: str
     settings: type[Settings]  # a class that no other analysis has
     code_path: str  # "module:NAME" of its Code, in this package
-    version: int = 1
+    version: int = 2  # 1 is every method of the first release
     page: str | None = None  # the page that opens on it
     quick: bool = False  # computed as controls move, and never stored
     needs_features: bool = False

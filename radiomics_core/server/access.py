@@ -12,7 +12,8 @@ from starlette.responses import RedirectResponse, Response
 
 from radiomics_core.base.errors import InputError
 from radiomics_core.server.notices import notice
-from radiomics_core.workspace.store import ACCESS_KEY, write_private
+from radiomics_core.workspace.store import ACCESS_KEY
+from radiomics_core.workspace.transaction import write_private
 
 _COOKIE = "radiomics_workbench_access"
 _SIGNED_IN_SECONDS = 30 * 24 * 3600

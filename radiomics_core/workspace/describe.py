@@ -1,80 +1,69 @@
 """Runs and their settings in the words that the pages use."""
 
 import time
-from typing import Any
 
 import pandas as pd
 
 from radiomics_core.base.settings import Settings
 from radiomics_core.catalogue import view_of
-from radiomics_core.views.blocks import Facts, Table, View
+from radiomics_core.views.blocks import Facts, Table, Verdict, View
 from radiomics_core.workspace.entries import Entry, RunEntry
 from radiomics_core.workspace.runner import Job
+from radiomics_core.workspace.stored_settings import Words, in_words
+from radiomics_core.workspace.workspace import Workspace
+
+EARLIER_METHOD = (
+    "Made by an earlier method. These are the numbers that it gave; the current one may give others."
+)
 
 
-def in_words(settings: Settings) -> dict[str, str]:
-    """Each setting's label and value."""
-    return _in_words(type(settings), dict(settings))
-
-
-def _in_words(kind: type[Settings], values: dict[str, Any]) -> dict[str, str]:
-    words = {}
-    for name, control in kind.controls().items():
-        value = values[name]
-        if value is None:
-            text = control.unset
-        elif isinstance(value, bool):
-            text = "Yes" if value else "No"
-        elif isinstance(value, dict):
-            text = ", ".join(f"{key}: {item}" for key, item in value.items()) or "None"
-        else:
-            items = value if isinstance(value, tuple) else [value]
-            text = ", ".join((control.choices or {}).get(item, str(item)) for item in items) or "None"
-        words[control.label] = text
-    return words
-
-
-def settings_table(settings: Settings) -> Table:
-    return Table(
-        "Settings", pd.DataFrame(in_words(settings).items(), columns=["Setting", "Value"]), folded=True
+def view_of_run(space: Workspace, run: RunEntry) -> View:
+    """Of a finished run. The mark is part of the view, so it goes wherever the view is shared."""
+    if run.analysis:
+        view = view_of(space.result(run, run.analysis.load))
+        return View(view.title, [*view.blocks, settings_table(run.settings_in_words)])
+    view = space.stored_run(run).view
+    return View(
+        view.title, [Verdict(EARLIER_METHOD, "caution"), *view.blocks, settings_table(run.settings_in_words)]
     )
 
 
+def settings_table(words: Words) -> Table:
+    rows = [(word["label"], word["value"]) for word in words.values()]
+    return Table("Settings", pd.DataFrame(rows, columns=["Setting", "Value"]), folded=True)
+
+
 def changed_settings(before: Settings, after: Settings) -> list[str]:
-    old = in_words(before)
-    return [f"{label} = {value}" for label, value in in_words(after).items() if value != old[label]]
+    old, new = in_words(before), in_words(after)
+    return [f"{word['label']} = {word['value']}" for name, word in new.items() if word != old[name]]
 
 
-def departures(settings: Settings) -> list[str]:
+def departures(words: Words) -> list[str]:
     """From the defaults."""
-    kind = type(settings)
-    usual = _in_words(kind, {name: kind.field(name).default for name in kind.controls()})
-    return [f"{label} = {value}" for label, value in in_words(settings).items() if value != usual[label]]
+    return [f"{word['label']} = {word['value']}" for word in words.values() if not word["is_default"]]
 
 
-def differences(first: Any, second: Any) -> View:
-    """Two results' headline figures, and the settings in which they differ."""
-    figures = [
-        {
-            fact.label: fact.value
-            for block in view_of(result).blocks
-            if isinstance(block, Facts)
-            for fact in block.items
-        }
-        for result in (first, second)
+def differences(views: list[View], settings: list[Words]) -> View:
+    """Two runs' headline figures, and the settings in which they differ."""
+    first, second = (
+        {fact.label: fact.value for block in view.blocks if isinstance(block, Facts) for fact in block.items}
+        for view in views
+    )
+    figures = [[label, first.get(label, ""), second.get(label, "")] for label in first | second]
+    changed = [
+        [word["label"], word["value"], other["value"]]
+        for name, word in settings[0].items()
+        if (other := settings[1].get(name, word))["value"] != word["value"]
     ]
-    settings = [in_words(result.settings) for result in (first, second)]
-    changed = [label for label, value in settings[0].items() if settings[1].get(label, value) != value]
     tables = [
-        _side_by_side("Headline figures", "Figure", list(figures[0] | figures[1]), figures),
-        _side_by_side("Settings that differ", "Setting", changed, settings),
+        Table(title, pd.DataFrame(rows, columns=[heading, "First run", "Second run"]))
+        for title, heading, rows in [
+            ("Headline figures", "Figure", figures),
+            ("Settings that differ", "Setting", changed),
+        ]
+        if rows
     ]
-    return View("Two runs", [table for table in tables if len(table.frame)])
-
-
-def _side_by_side(title: str, heading: str, labels: list[str], sides: list[dict[str, str]]) -> Table:
-    rows = [[label, *(side.get(label, "") for side in sides)] for label in labels]
-    return Table(title, pd.DataFrame(rows, columns=[heading, "First run", "Second run"]))
+    return View("Two runs", [*tables])
 
 
 def when(entry: Entry) -> str:

@@ -2,22 +2,39 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
+from functools import cached_property
 from sqlite3 import Row
+from types import NoneType
 from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
+from radiomics_core.base.errors import InputError
 from radiomics_core.base.settings import Settings
 from radiomics_core.catalogue import ANALYSES
 from radiomics_core.catalogue.analysis import Analysis
+from radiomics_core.workspace.stored_settings import Words, in_words
 
 if TYPE_CHECKING:
     from radiomics_core.cohort.cohort import Cohort
 
 Status = Literal["started", "finished", "failed", "cancelled"]
+JOB = "job"  # the kind of a run that is no analysis
 
 
 def fingerprint(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+    """Stored ids and folder names rest on these values, so they must never change."""
+    return hashlib.sha256(_spelt(parts).encode()).hexdigest()[:32]
+
+
+def _spelt(value: object) -> str:
+    """As a Python literal. Anything else would depend on the name and the fields of its class."""
+    if isinstance(value, list):
+        return f"[{', '.join(map(_spelt, value))}]"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(_spelt, value))}{',' if len(value) == 1 else ''})"
+    if type(value) not in (str, bytes, int, NoneType):
+        raise TypeError(f"A {type(value).__name__} has no lasting fingerprint.")
+    return repr(value)
 
 
 @dataclass(frozen=True)
@@ -30,7 +47,7 @@ class Entry:
 
     @classmethod
     def of(cls, row: Row) -> Self:
-        return cls(*(row[field.name] for field in fields(cls)))
+        return cls(*(row[item.name] for item in fields(cls)))
 
 
 @dataclass(frozen=True)
@@ -57,12 +74,32 @@ class RunEntry(Entry):
     attempts: int
     message: str
     file: str | None
+    words: str
+    view_file: str | None
+
+    @cached_property
+    def current_settings(self) -> Settings | None:
+        """None unless today's method would answer the very same request."""
+        analysis = ANALYSES.get(self.kind)
+        if analysis is None or analysis.version != self.version:
+            return None
+        try:
+            return analysis.settings(**json.loads(self.settings))
+        except InputError:
+            return None
 
     @property
     def analysis(self) -> Analysis | None:
-        """None for other work, and for an earlier version of the method."""
-        analysis = ANALYSES.get(self.kind)
-        return analysis if analysis and analysis.version == self.version else None
+        """None for other work, and for an earlier method."""
+        return ANALYSES[self.kind] if self.current_settings else None
+
+    @property
+    def by_earlier_method(self) -> bool:
+        return self.kind != JOB and self.analysis is None
+
+    @property
+    def settings_in_words(self) -> Words:
+        return in_words(self.current_settings) if self.current_settings else json.loads(self.words)
 
 
 @dataclass(frozen=True)
@@ -88,12 +125,25 @@ class Request:
     digest: str
     cohort_id: str | None = None
     version: int = 1
-    settings: str = "{}"
+    settings: Settings = field(default_factory=Settings)
 
     @classmethod
     def of(cls, analysis: Analysis, cohort_id: str | None, cohort: "Cohort", settings: Settings) -> Self:
-        stored = json.dumps(settings.model_dump(mode="json"), sort_keys=True)
-        return cls(analysis.name, analysis.title, cohort.digest, cohort_id, analysis.version, stored)
+        return cls(analysis.name, analysis.title, cohort.digest, cohort_id, analysis.version, settings)
+
+    @cached_property
+    def stored_settings(self) -> str:
+        """All of them, so that a later change of a default cannot change their meaning."""
+        return json.dumps(self.settings.model_dump(mode="json"), sort_keys=True)
+
+    def has_settings(self, stored: str) -> bool:
+        """A setting that was added after `stored` was written counts as being at its default there."""
+        theirs, ours = json.loads(stored), json.loads(self.stored_settings)
+        added = ours.keys() - theirs.keys()
+        return theirs == {name: ours[name] for name in ours.keys() - added} and all(
+            self.settings[name] == self.settings.field(name).default for name in added
+        )
 
     def run_id(self, owner: str) -> str:
-        return fingerprint(owner, self.cohort_id, self.digest, self.kind, self.version, self.settings)
+        """For a new run. `Workspace.run_id` also finds those of earlier releases."""
+        return fingerprint(owner, self.cohort_id, self.digest, self.kind, self.version, self.stored_settings)

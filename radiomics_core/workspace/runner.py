@@ -1,10 +1,12 @@
 """Background runs. They belong to the server and the store, not to a browser tab."""
 
+import json
 import logging
 import os
 import sys
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -16,7 +18,8 @@ from radiomics_core.base.settings import Settings
 from radiomics_core.catalogue.analysis import Analysis
 from radiomics_core.running.progress import Progress, available_cores
 from radiomics_core.workspace.cores import Cores, FairTurns
-from radiomics_core.workspace.entries import Entry, Request, RunEntry, Status
+from radiomics_core.workspace.entries import JOB, Entry, Request, RunEntry, Status
+from radiomics_core.workspace.stored_settings import in_words
 from radiomics_core.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -37,11 +40,10 @@ class Job(Progress):
     """A run that this process is working on, or that waits for one of its user's earlier runs."""
 
     def __init__(
-        self, request: Request, space: Workspace, work: Work, cores: Cores, scheduler: str | None
+        self, id: str, request: Request, space: Workspace, work: Work, cores: Cores, scheduler: str | None
     ) -> None:
         super().__init__(cores.count, scheduler)
-        self.request, self.space, self.work = request, space, work
-        self.id = request.run_id(space.owner)
+        self.id, self.request, self.space, self.work = id, request, space, work
         self.turns = FairTurns(cores, space.seat, self.cancelled)
         self.thread: threading.Thread | None = None
         self.partial_result: Callable[[], Any] | None = None
@@ -68,15 +70,19 @@ class Runner:
         self._jobs: dict[str, Job] = {}
         # Why a run stopped, when the store could not be told.
         self._unsaved: dict[str, str] = {}
+        # `_lock` guards what is in memory, and is never held while the disk is used. An owner's lock, which is
+        # taken first, keeps that owner's rows and jobs in step.
         self._lock = threading.RLock()
+        self._owners_locks: dict[str, threading.RLock] = defaultdict(threading.RLock)
 
     def find(self, space: Workspace, run_id: str) -> tuple[RunEntry | None, Job | None]:
         """A started run with no job was interrupted."""
-        with self._lock:
-            run = space.entry(RunEntry, run_id)
-            if run and run.id in self._unsaved:
-                run = replace(run, status="failed", message=self._unsaved[run.id])
-            return run, self._jobs.get(run_id) if run else None
+        run, job = self._look_up(space, run_id)
+        if run and run.status == "started" and job is None:
+            # It may have been caught just as it started or ended.
+            with self._changing(space):
+                return self._look_up(space, run_id)
+        return run, job
 
     def jobs(self, space: Workspace) -> list[Job]:
         with self._lock:
@@ -88,26 +94,34 @@ class Runner:
 
     def start(self, space: Workspace, request: Request, work: Work) -> str:
         """Returns the run's id. A request that is under way or finished starts nothing."""
-        id = request.run_id(space.owner)
-        with self._lock:
-            run, job = self.find(space, id)
+        with self._changing(space):
+            id = space.run_id(request)
+            run, job = self._look_up(space, id)
             if job or (run and run.status == "finished"):
                 return id
             self._check_room(space)
             with space.store.writing() as store:
                 space.check_cohort(store, request.cohort_id)
                 store.execute(
-                    """INSERT INTO runs (id, owner, name, created, cohort_id, digest, kind, version, settings, status)
-                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'started')
+                    """INSERT INTO runs
+                        (id, owner, name, created, cohort_id, digest, kind, version, settings, words, status)
+                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'started')
                     ON CONFLICT (id) DO UPDATE SET created = excluded.created, status = 'started', message = '',
+                        settings = excluded.settings, words = excluded.words,
                         attempts = CASE status WHEN 'started' THEN attempts + 1 ELSE 1 END
                     WHERE status != 'finished'""",
                     *(id, space.owner, request.title, time.time(), request.cohort_id, request.digest),
-                    *(request.kind, request.version, request.settings),
+                    *(
+                        request.kind,
+                        request.version,
+                        request.stored_settings,
+                        json.dumps(in_words(request.settings)),
+                    ),
                 )
-            self._unsaved.pop(id, None)
-            self._jobs[id] = Job(request, space, work, self.cores, self.scheduler)
-            self._admit()
+            with self._lock:
+                self._unsaved.pop(id, None)
+                self._jobs[id] = Job(id, request, space, work, self.cores, self.scheduler)
+                self._admit()
         return id
 
     def analyse(
@@ -130,13 +144,12 @@ class Runner:
 
     def delete(self, space: Workspace, entry: Entry) -> None:
         """Delete it, and stop the runs that go with it."""
-        with self._lock:
+        with self._changing(space):
             space.delete(entry)
             for job in self.jobs(space):
                 if space.entry(RunEntry, job.id) is None:
                     job.cancelled.set()
-                    del self._jobs[job.id]
-            self._admit()
+                    self._forget(job)
 
     def stop(self) -> None:
         """For shutting down: unfinished runs stay "started", and so read as interrupted."""
@@ -145,13 +158,31 @@ class Runner:
                 job.cancelled.set()
             self._jobs.clear()
 
+    def _changing(self, space: Workspace) -> threading.RLock:
+        with self._lock:
+            return self._owners_locks[space.owner]
+
+    def _look_up(self, space: Workspace, run_id: str) -> tuple[RunEntry | None, Job | None]:
+        run = space.entry(RunEntry, run_id)
+        with self._lock:
+            if run and run.id in self._unsaved:
+                run = replace(run, status="failed", message=self._unsaved[run.id])
+            return run, self._jobs.get(run_id) if run else None
+
     def _check_room(self, space: Workspace) -> None:
-        if sum(job.space.seat == space.seat for job in self._jobs.values()) >= UNFINISHED_PER_USER:
+        with self._lock:
+            seats = [job.space.seat for job in self._jobs.values()]
+        if seats.count(space.seat) >= UNFINISHED_PER_USER:
             raise InputError(
                 f"You already have {UNFINISHED_PER_USER} unfinished runs. Wait for one, or cancel one in My work."
             )
-        if len(self._jobs) >= UNFINISHED_IN_ALL:
+        if len(seats) >= UNFINISHED_IN_ALL:
             raise InputError("The server's queue is full. Try again when some runs have finished.")
+
+    def _forget(self, job: Job) -> None:
+        with self._lock:
+            self._jobs.pop(job.id, None)
+            self._admit()
 
     def _admit(self) -> None:
         for job in self._jobs.values():
@@ -165,7 +196,7 @@ class Runner:
     def _work(self, job: Job) -> None:
         _lower_thread_priority()
         try:
-            self._end(job, "finished", result=job.run(job.work).model_dump_json().encode())
+            self._end(job, "finished", "", *_files(job.request, job.run(job.work)))
         except Cancelled:
             self._end(job, "cancelled")
         except InputError as error:
@@ -177,22 +208,36 @@ class Runner:
                 _log.exception("A run failed")
             self._end(job, "failed", APOLOGY)
 
-    def _end(self, job: Job, status: Status, message: str = "", result: bytes | None = None) -> None:
-        with self._lock:
-            if self._jobs.get(job.id) is not job:
+    def _end(
+        self, job: Job, status: Status, message: str = "", result: bytes = b"", view: bytes = b""
+    ) -> None:
+        with self._changing(job.space):
+            if job not in self.jobs(job.space):
                 return
             try:
                 with job.space.store.writing() as store:
                     # Another process on the same store may have finished or deleted it.
                     if store.first("SELECT 1 FROM runs WHERE id = ? AND status != 'finished'", job.id):
-                        file = store.add_file(result, "json") if result else None
-                        statement = "UPDATE runs SET status = ?, message = ?, file = ? WHERE id = ?"
-                        store.execute(statement, status, message, file, job.id)
+                        store.execute(
+                            "UPDATE runs SET status = ?, message = ?, file = ?, view_file = ? WHERE id = ?",
+                            *(status, message, store.add_file(result, "json") if result else None),
+                            *(store.add_file(view, "json.gz") if view else None, job.id),
+                        )
             except InputError as error:
-                self._unsaved[job.id] = message or str(error)
+                with self._lock:
+                    self._unsaved[job.id] = message or str(error)
             finally:
-                del self._jobs[job.id]
-                self._admit()
+                self._forget(job)
+
+
+def _files(request: Request, result: Any) -> tuple[bytes, bytes]:
+    """The result, and what will show it when no code reads it any more."""
+    content = result.model_dump_json().encode()
+    if request.kind == JOB:
+        return content, b""
+    from radiomics_core.workspace.stored_run import file_of_result
+
+    return content, file_of_result(result, content)
 
 
 def _lower_thread_priority() -> None:

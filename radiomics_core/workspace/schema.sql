@@ -34,6 +34,7 @@ CREATE TABLE remembered (
     PRIMARY KEY (cohort_id, key)
 );
 
+-- `file` holds the result, which only the method of `version` can read. `words` and `view_file` need no method.
 CREATE TABLE runs (
     id TEXT PRIMARY KEY,
     owner TEXT NOT NULL,
@@ -47,7 +48,9 @@ CREATE TABLE runs (
     status TEXT NOT NULL CHECK (status IN ('started', 'finished', 'failed', 'cancelled')),
     attempts INTEGER NOT NULL DEFAULT 1,
     message TEXT NOT NULL DEFAULT '',
-    file TEXT
+    file TEXT,
+    words TEXT NOT NULL DEFAULT '{}',
+    view_file TEXT
 );
 
 CREATE TABLE links (
@@ -75,5 +78,6 @@ CREATE VIEW kept_files AS
     UNION ALL SELECT description_file FROM cohorts
     UNION ALL SELECT file FROM sources
     UNION ALL SELECT file FROM runs
+    UNION ALL SELECT view_file FROM runs
     UNION ALL SELECT file FROM links
     UNION ALL SELECT file FROM models;

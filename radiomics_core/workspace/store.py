@@ -6,20 +6,20 @@ which the next sweep removes.
 
 import errno
 import os
-import secrets
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
 
 from platformdirs import user_data_path
 
 from radiomics_core.base.errors import InputError
+from radiomics_core.workspace.transaction import Transaction
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 INDEX, FILES, SCRATCH, ACCESS_KEY = "store.sqlite", "store-files", "scratch", "access-key"
 _SECONDS_TO_WAIT_FOR_A_WRITER = 60
+_SECONDS_TO_WAIT_FOR_A_MIGRATION = 3600
 
 
 class DiskFull(InputError):
@@ -33,39 +33,6 @@ class DiskFull(InputError):
 def data_folder() -> Path:
     chosen = os.environ.get("RADIOMICS_WORKBENCH_HOME")
     return Path(chosen).expanduser().absolute() if chosen else user_data_path("radiomics-workbench", False)
-
-
-def new_id() -> str:
-    return secrets.token_hex(12)
-
-
-def write_private(path: Path, content: bytes) -> None:
-    """A new file that only this account can read, safely on the disk."""
-    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-
-
-class Transaction:
-    def __init__(self, connection: sqlite3.Connection, files: Path) -> None:
-        self._connection, self._files = connection, files
-        self.added: list[Path] = []
-
-    def execute(self, statement: str, *values: Any) -> list[sqlite3.Row]:
-        return self._connection.execute(statement, values).fetchall()
-
-    def first(self, statement: str, *values: Any) -> sqlite3.Row | None:
-        return next(iter(self.execute(statement, *values)), None)
-
-    def add_file(self, content: bytes, suffix: str) -> str:
-        path = self._files / f"{new_id()}.{suffix}"
-        self.added.append(path)
-        write_private(path, content)
-        return path.name
-
-    def read_file(self, name: str) -> bytes:
-        return (self._files / name).read_bytes()
 
 
 class Store:
@@ -84,6 +51,8 @@ class Store:
             )
         if version == 0:
             self._create()
+        elif version < FORMAT_VERSION:
+            self._migrate()
         self.sweep()
 
     @contextmanager
@@ -106,9 +75,11 @@ class Store:
                     path.unlink(missing_ok=True)
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Transaction]:
+    def _transaction(
+        self, begin: str, patience: int = _SECONDS_TO_WAIT_FOR_A_WRITER
+    ) -> Iterator[Transaction]:
         try:
-            connection = sqlite3.connect(self._index, _SECONDS_TO_WAIT_FOR_A_WRITER, isolation_level=None)
+            connection = sqlite3.connect(self._index, patience, isolation_level=None)
             with closing(connection):
                 connection.row_factory = sqlite3.Row
                 # Deleted rows are overwritten, and the default journal, unlike a WAL, keeps no old pages.
@@ -142,6 +113,17 @@ class Store:
                 raise self._damaged()
             for statement in [*schema.split(";"), f"PRAGMA user_version = {FORMAT_VERSION}"]:
                 store.execute(statement)
+
+    def _migrate(self) -> None:
+        """In one transaction that only adds files, so the folder is wholly of one format or of the other."""
+        from radiomics_core.workspace.migration import MIGRATIONS
+
+        # Changed rows stay in memory until the commit, so that another process can still read the format.
+        begin = "PRAGMA cache_spill = OFF; BEGIN IMMEDIATE"
+        with self._transaction(begin, _SECONDS_TO_WAIT_FOR_A_MIGRATION) as store:
+            for version in range(store.execute("PRAGMA user_version")[0][0], FORMAT_VERSION):
+                MIGRATIONS[version](store)
+                store.execute(f"PRAGMA user_version = {version + 1}")
 
     def _make_private(self) -> None:
         self.folder.mkdir(0o700, parents=True, exist_ok=True)

@@ -16,11 +16,14 @@ from cachetools import LRUCache, cached
 from radiomics_core.base.errors import InputError
 from radiomics_core.base.settings import Settings
 from radiomics_core.cohort.spec import CohortSpec, SourceFile
-from radiomics_core.workspace.entries import Entry, LinkEntry, ModelEntry, RunEntry, fingerprint
-from radiomics_core.workspace.store import SCRATCH, Store, Transaction, new_id
+from radiomics_core.workspace.entries import Entry, LinkEntry, ModelEntry, Request, RunEntry, fingerprint
+from radiomics_core.workspace.store import SCRATCH, Store
+from radiomics_core.workspace.stored_settings import restored
+from radiomics_core.workspace.transaction import Transaction, new_id
 
 if TYPE_CHECKING:
     from radiomics_core.cohort.cohort import Cohort
+    from radiomics_core.workspace.stored_run import StoredRun
 
 Kind = TypeVar("Kind", bound=Entry)
 Chosen = TypeVar("Chosen", bound=Settings)
@@ -67,7 +70,8 @@ class Workspace:
         """The same files with other column roles stay one entry, which keeps its name, runs and links."""
         from radiomics_core.workspace.cohort_files import describe, to_parquet
 
-        origin = _origin(files) if files else fingerprint(cohort.digest)
+        digest = cohort.digest
+        origin = _origin(files) if files else fingerprint(digest)
         table, description = to_parquet(cohort), describe(cohort)
         with self.store.writing() as store:
             (row,) = store.execute(
@@ -76,7 +80,7 @@ class Workspace:
                     digest = excluded.digest, patients = excluded.patients, spec = excluded.spec,
                     table_file = excluded.table_file, description_file = excluded.description_file
                 RETURNING id""",
-                *(new_id(), self.owner, cohort.name[:LONGEST_NAME], time.time(), origin, cohort.digest),
+                *(new_id(), self.owner, cohort.name[:LONGEST_NAME], time.time(), origin, digest),
                 *(len(cohort), cohort.synthetic, spec.model_dump_json() if spec else None),
                 *(store.add_file(table, "parquet"), store.add_file(description, "json")),
             )
@@ -119,7 +123,7 @@ class Workspace:
                 *(self.owner, cohort_id),
             )
             files = [SourceFile(row["name"], store.read_file(row["file"])) for row in rows]
-        return (files, CohortSpec(**json.loads(rows[0]["spec"] or "{}"))) if rows else None
+        return (files, restored(CohortSpec, json.loads(rows[0]["spec"] or "{}"))[0]) if rows else None
 
     def last_opened(self) -> str | None:
         with self.store.reading() as store:
@@ -133,10 +137,7 @@ class Workspace:
 
     def remembered(self, cohort_id: str | None, key: str, default: Chosen) -> Chosen:
         stored = self._remembered_json(cohort_id, key)
-        try:
-            return type(default)(**json.loads(stored)) if stored else default
-        except InputError:  # written by a release whose settings differed
-            return default
+        return restored(type(default), json.loads(stored))[0] if stored else default
 
     def remember(self, cohort_id: str, key: str, settings: Settings) -> None:
         text = settings.model_dump_json()
@@ -144,6 +145,26 @@ class Workspace:
             with self.store.writing() as store:
                 self.check_cohort(store, cohort_id)
                 store.execute("REPLACE INTO remembered VALUES (?, ?, ?)", cohort_id, key, text)
+
+    def run_id(self, request: Request) -> str:
+        """That of the stored run that answers it, or else the one that a new run gets."""
+        with self.store.reading() as store:
+            rows = store.execute(
+                """SELECT id, settings FROM runs
+                WHERE owner = ? AND cohort_id IS ? AND digest = ? AND kind = ? AND version = ?""",
+                *(self.owner, request.cohort_id, request.digest, request.kind, request.version),
+            )
+        same = (row["id"] for row in rows if request.has_settings(row["settings"]))
+        return next(same, request.run_id(self.owner))
+
+    def stored_run(self, run: RunEntry) -> "StoredRun":
+        from radiomics_core.workspace.stored_run import StoredRun
+
+        if run.view_file is None:
+            raise InputError("This run's result cannot be read. Restore the data folder from a backup.")
+        return _kept_result(
+            (self.owner, run.view_file), lambda: StoredRun.of_file(self._read(run, "view_file"))
+        )
 
     def result(self, run: RunEntry, load: Callable[[bytes], Value]) -> Value:
         return _kept_result((self.owner, run.file), lambda: load(self._read(run)))
@@ -211,10 +232,10 @@ class Workspace:
     def _scratch(self) -> Path:
         return self.store.folder / SCRATCH / fingerprint(self.owner)
 
-    def _read(self, entry: Entry) -> bytes:
+    def _read(self, entry: Entry, column: str = "file") -> bytes:
         with self.store.reading() as store:
             row = store.first(
-                f"SELECT file FROM {entry.table} WHERE owner = ? AND id = ?", self.owner, entry.id
+                f"SELECT {column} AS file FROM {entry.table} WHERE owner = ? AND id = ?", self.owner, entry.id
             )
             if row is None or row["file"] is None:
                 raise InputError("This has been deleted from My work.")

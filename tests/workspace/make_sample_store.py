@@ -4,6 +4,7 @@ Once a format has been released its sample is never written again, because later
 """
 
 import shutil
+import tempfile
 from pathlib import Path
 
 from radiomics_core import api
@@ -15,6 +16,7 @@ from radiomics_core.reading.demo import radiomic_sources
 from radiomics_core.reading.load import load_cohort
 from radiomics_core.workspace.runner import Runner
 from radiomics_core.workspace.store import FORMAT_VERSION, Store
+from radiomics_core.workspace.stored_settings import SHARED
 from radiomics_core.workspace.workspace import Workspace
 from tests.workspace.waiting import ended
 
@@ -31,6 +33,13 @@ RUNS = {
 }
 
 
+def unpack(name, folder):
+    if (SAMPLES / name).is_dir():
+        shutil.copytree(SAMPLES / name, folder)
+    else:
+        shutil.unpack_archive(SAMPLES / f"{name}.zip", folder)
+
+
 def small_demo():
     files, spec = radiomic_sources()
     whole = load_cohort(files, spec)
@@ -38,16 +47,14 @@ def small_demo():
     return [SourceFile(files[0].name, table.to_csv(index=False).encode())], spec
 
 
-def main():
-    folder = SAMPLES / f"format-{FORMAT_VERSION}"
-    shutil.rmtree(folder, ignore_errors=True)
+def write_store(folder):
     space, runner, (files, spec) = Workspace(Store(folder), "local"), Runner(), small_demo()
     cohort = load_cohort(files, spec)
     cohort_id = space.save_cohort(cohort, files, spec)
     space.mark_opened(cohort_id)
-    space.remember(cohort_id, "Seeded", Seeded(seed=7))
+    space.remember(cohort_id, SHARED[Seeded], Seeded(seed=7))
     model = to_text(api.fit(cohort, **RUNS["fit"]).model)
-    for name, settings in (RUNS | {"validate": {"models": (model,), "keep_overlap": True}}).items():
+    for name, settings in (RUNS | {"validate": {"frozen_models": (model,), "keep_overlap": True}}).items():
         analysis = ANALYSES[name]
         run = ended(
             runner, space, runner.analyse(space, cohort_id, analysis, cohort, analysis.settings(**settings))
@@ -58,4 +65,6 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as scratch:
+        write_store(Path(scratch))
+        shutil.make_archive(str(SAMPLES / f"format-{FORMAT_VERSION}"), "zip", scratch)
