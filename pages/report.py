@@ -41,11 +41,9 @@ files: dict[str, tuple[Callable[[], str | bytes], str, str]] = {
 if sources := session.current_sources():
     steps = [repeatable(result) for result in results if not any(result is other for other in on_other_files)]
     left_out = [f"the validation on {other.population.patients} patients" for other in on_other_files]
-    plan = Plan.of(
-        cohort, sources[1], steps, left_out=left_out, answers=report.answers, extraction=report.extraction
-    )
+    spec = sources[1]
     files["Settings file"] = (
-        plan.to_text,
+        lambda: Plan.of(cohort, spec, steps, left_out, report.answers, report.extraction).to_text(),
         "study.json",
         "Repeats the analyses of this cohort's files, but no validation on other ones: radiomics-workbench report "
         "FILE... --settings study.json. It holds any ids that you matched by hand and any validated "

@@ -37,7 +37,6 @@ def report(
 ) -> None:
     """Run harmonisation, clearance, the LASSO and the comparison, and write them up as one offline file."""
     from radiomics_core.reading.load import load_cohort
-    from radiomics_core.report.document import Report
     from radiomics_core.report.study import Plan, repeatable
     from radiomics_core.report.usual import usual_steps
 
@@ -46,21 +45,20 @@ def report(
     if settings and (chosen != ReportSettings() or spec != CohortSpec()):
         raise InputError("The settings file holds every setting of the study, so give no others beside it.")
     plan = Plan.from_text(settings.read_bytes(), str(settings)) if settings else None
-    cohort = load_cohort(files, plan.cohort if plan else spec)
+    spec = plan.spec if plan else spec
+    cohort = load_cohort(files, spec)
+    print_notes([*cohort.notes, *(plan.changes(cohort) if plan else [])])
     plan = plan or Plan.of(cohort, spec, usual_steps(cohort, chosen))
-    differs = (
-        "These files do not give the cohort that the settings file was made on, so the numbers will differ."
-    )
-    print_notes([*cohort.notes, *[differs] * (plan.digest != cohort.digest)])
     print_notes(f"Not repeated, because it used other files: {what}." for what in plan.left_out)
     with progress_bar(running) as progress:
-        study = Report(plan.run(cohort, progress), plan.answers, plan.extraction)
+        study = plan.run(cohort, progress)
     out.write_text(study.html(), "utf-8")
     if workbook:
         workbook.write_bytes(study.workbook())
     if save_settings:
         steps = [repeatable(result) for result in study.results]
-        save_settings.write_text(plan.with_analyses(steps).to_text(), "utf-8")
+        repeated = Plan.of(cohort, spec, steps, plan.left_out, study.answers, study.extraction)
+        save_settings.write_text(repeated.to_text(), "utf-8")
     if running.as_json:
         print_json(
             {

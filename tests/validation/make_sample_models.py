@@ -10,13 +10,14 @@ from pathlib import Path
 from radiomics_core import api
 from radiomics_core.analyses.settings import ReportSettings
 from radiomics_core.models import MODELS
-from radiomics_core.pipeline.frozen.file import VERSION, to_text
+from radiomics_core.pipeline.frozen import file
 from radiomics_core.reading.load import load_cohort
-from radiomics_core.report.study import Plan
+from radiomics_core.report import study
 from radiomics_core.report.usual import usual_steps
 from tests.workspace.make_sample_store import small_demo
 
 SAMPLES = Path(__file__).with_name("samples")
+VERSION = max(file.VERSION, study.VERSION)
 SETTINGS = [
     *({"model": name} for name in MODELS.labels),
     {"harmonisation": "combat", "covariates": "age", "selector": "none"},
@@ -39,12 +40,12 @@ def main():
     with zipfile.ZipFile(SAMPLES / f"format-{VERSION}.zip", "w", zipfile.ZIP_DEFLATED) as sample:
         sample.writestr("cohort.csv", files[0].content)
         quick = ReportSettings(splits=2, bootstraps=2)
-        sample.writestr("study.json", Plan.of(cohort, spec, usual_steps(cohort, quick)).to_text())
+        sample.writestr("study.json", study.Plan.of(cohort, spec, usual_steps(cohort, quick)).to_text())
         sample.writestr(
             "risks.json", json.dumps([api.predict(model, cohort).risks.tolist() for model in models])
         )
         for index, model in enumerate(models):
-            sample.writestr(f"model-{index}.json", to_text(model))
+            sample.writestr(f"model-{index}.json", file.to_text(model))
 
 
 if __name__ == "__main__":
