@@ -31,14 +31,15 @@ class Gain(Record):
         cls, full: Performance, baseline: Performance, test: tuple[float, Bound], patients: int, useful: float
     ) -> Self:
         """A Rad-score that was shrunk to nothing has a narrow interval, so that alone rules nothing out."""
-        (p_value, bound), level = test, baseline.held_out().value
+        (p_value, bound), level = test, baseline.held_out()
         held_out = full.gain_over(baseline)._replace(p_value=p_value)
-        highest = max(bound.gain_over(level), held_out.high)
+        # The weaker the baseline, the more the same signal adds to it.
+        highest = max(bound.gain_over(level.low), held_out.high)
         if p_value < SIGNIFICANCE or highest < useful:
             verdict: Answer = "adds" if p_value < SIGNIFICANCE else "no-useful-gain"
             return cls(held_out=held_out, verdict=verdict, highest=highest, patients_needed=None)
         width = min(held_out.high - held_out.value, 0.5) * _INTERVAL_MARGIN / useful
-        needed = max(bound.patients_to_rule_out(useful, level), patients * max(width**2, _FEWEST_MORE))
+        needed = max(bound.patients_to_rule_out(useful, level.value), patients * max(width**2, _FEWEST_MORE))
         return cls(
             held_out=held_out,
             verdict="inconclusive",

@@ -24,6 +24,7 @@ _NULL_PENALTY = 4.0  # mild: it only keeps the null model's risks away from 0 an
 # A feature that the baseline nearly explains is left with the baseline's misfit, which must not be scaled up.
 _LEAST_VARIANCE = 0.25
 _VARIANCE_SEARCHED = 0.99
+_TAIL = 0.025  # above the upper end of a 95% interval
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,9 +79,9 @@ class Unexplained:
         highest = np.inf
         if spare > axes:
             ratio = explained / axes / (max(residuals @ residuals - explained, 1e-12) / spare)
-            too_small = special.fdtr(axes, spare, ratio) <= 0.05
-            highest = 0.0 if too_small else special.ncfdtrinc(axes, spare, 0.05, ratio)
-        usual = special.chndtrinc(special.chdtri(axes, 0.2), axes, 0.05)
+            too_small = special.fdtr(axes, spare, ratio) <= _TAIL
+            highest = 0.0 if too_small else special.ncfdtrinc(axes, spare, _TAIL, ratio)
+        usual = special.chndtrinc(special.chdtri(axes, 0.2), axes, _TAIL)
         return Bound(highest / self.information, usual / self.information * count_patients(self.patient))
 
     def _observed_and_flipped(self, seed: int, draws: int) -> Iterator[Floats]:
@@ -101,7 +102,7 @@ class Unexplained:
 class Bound:
     """On the variance that features could add to the linear predictor."""
 
-    highest: float  # with 95% confidence
+    highest: float  # the upper end of its 95% interval
     usual_times_patients: (
         float  # what 80% of cohorts with no signal stay under, times their number of patients
     )
