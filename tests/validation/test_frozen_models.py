@@ -88,6 +88,8 @@ def test_a_frozen_model_scores_as_the_fit_that_it_came_from(development, models)
         recipe = Recipe(**model.pipeline.recipe)
         builder = Builder(recipe, patients)
         scores = builder.fit(recipe).scores(builder.training.candidates(recipe.predictors))
+        if model.compression:
+            scores = np.arctan((scores - model.compression.centre) / model.compression.width)
         expected = expit(model.calibration[0] + model.calibration[1] * scores)
         np.testing.assert_allclose(risks(model, development), expected, atol=1e-9)
 

@@ -6,12 +6,12 @@ from radiomics_core.base.arrays import Floats
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.pipeline.builder import Builder, ModelStage
 from radiomics_core.pipeline.eligibility import POOLED, pooled_scanners
+from radiomics_core.pipeline.frozen.calibrating import Compression, intercept_and_slope
 from radiomics_core.pipeline.frozen.fitted import FittedPipeline
 from radiomics_core.pipeline.frozen.inputs import Input
 from radiomics_core.pipeline.frozen.model import Development, RiskModel
 from radiomics_core.pipeline.frozen.overlap import fingerprints_of
 from radiomics_core.pipeline.recipe import Recipe
-from radiomics_core.targets.target import Target
 
 
 def freeze(
@@ -21,14 +21,18 @@ def freeze(
     builder: Builder,
     stage: ModelStage,
     held_out_scores: Floats,
-    development: Development,
+    development: Development | None,
 ) -> RiskModel:
     """`held_out_scores` are cross-validated, or NaN where there is none."""
     scores = held_out_scores
     if stage.model.is_plain_regression or not stage.variables_used() or np.isnan(scores).all():
         scores = stage.model.decision_function(stage.training.values)
     target, scores = builder.target.take(~np.isnan(scores)), scores[~np.isnan(scores)]
-    intercept, slope = (0.0, 1.0) if stage.model.is_calibrated else _calibration(scores, target)
+    # A linear model's calibration stays a straight line, so that it has a nomogram and a plain equation.
+    is_straight = stage.model.is_calibrated or stage.model.linear_terms() is not None
+    compression = None if is_straight else Compression.of(scores)
+    scores = compression.apply(scores) if compression else scores
+    intercept, slope = (0.0, 1.0) if stage.model.is_calibrated else intercept_and_slope(scores, target)
     used = set(stage.variables_used())
     harmonised = used & {v.name for v in stage.training.variables if v.kind == "radiomic"} - set(
         recipe.exempt
@@ -46,6 +50,7 @@ def freeze(
         outcome=cohort.roles.outcome,
         scanner_column=cohort.roles.scanner if needs_scanner else None,
         scanner_aliases=_scanner_aliases(cohort, recipe),
+        compression=compression,
         calibration=(intercept, slope),
         cutoff=target.cutoff(target.risks(intercept + slope * scores), recipe.min_sensitivity),
         development=development,
@@ -61,15 +66,6 @@ def _check_restores(pipeline: FittedPipeline, stage: ModelStage) -> None:
         raise TypeError(
             f"{type(restored).__name__} keeps fitted state outside its attributes that end in '_'."
         )
-
-
-def _calibration(scores: Floats, target: Target) -> tuple[float, float]:
-    """Platt's regression. Scores that held up no better than chance are flattened, never flipped."""
-    fit = target.regress(scores[:, None])
-    if fit.coefficients[0] > 0:
-        return float(fit.intercept), float(fit.coefficients[0])
-    slope = 1e-3 / max(float(scores.std()), 1e-12)
-    return float(target.regress(np.empty((len(target), 0)), slope * scores).intercept), slope
 
 
 def _inputs(cohort: Cohort, builder: Builder, names: set[str]) -> list[Input]:

@@ -9,6 +9,7 @@ from radiomics_core.base.arrays import Floats
 from radiomics_core.base.errors import InputError
 from radiomics_core.base.records import Record
 from radiomics_core.cohort.cohort import Outcome
+from radiomics_core.pipeline.frozen.calibrating import Compression
 from radiomics_core.pipeline.frozen.fitted import FittedPipeline
 from radiomics_core.pipeline.frozen.formula import Formula
 from radiomics_core.pipeline.frozen.inputs import Input
@@ -28,7 +29,10 @@ class Development(Record):
 
 
 class RiskModel(Record):
-    """Linear predictor = calibration[0] + calibration[1] * score. From the risk `cutoff`, the event is predicted."""
+    """Linear predictor = calibration[0] + calibration[1] * score, after the score's `compression` if it has one.
+
+    From the risk `cutoff`, the event is predicted.
+    """
 
     name: str
     scorer: FittedPipeline | Formula
@@ -36,10 +40,13 @@ class RiskModel(Record):
     outcome: Outcome | None = None
     scanner_column: str | None = None  # None if the risk does not depend on the scanner
     scanner_aliases: dict[str, str] = {}
+    unregistered_scanners: list[str] = []  # new ones that the user chose to give the pooled statistics
+    compression: Compression | None = None  # a linear model has none
     calibration: tuple[float, float] = (0.0, 1.0)
     cutoff: float | None = None
     development: Development | None = None
     fingerprints: list[Fingerprints] = []  # of all patients that it has learned from
+    baseline: "RiskModel | None" = None  # the same pipeline without radiomics; only its ranking is used
 
     @classmethod
     def typed_in(cls, name: str, formula: Formula, cutoff: float | None = None) -> Self:
@@ -57,7 +64,9 @@ class RiskModel(Record):
 
     @property
     def scanners(self) -> list[str]:
-        return self.pipeline.preparer.harmoniser.scanners_ if self.pipeline else []
+        """Those that it gives a risk for."""
+        with_statistics = self.pipeline.preparer.harmoniser.scanners_ if self.pipeline else []
+        return [*with_statistics, *self.unregistered_scanners]
 
     @property
     def is_linear(self) -> bool:
@@ -65,18 +74,23 @@ class RiskModel(Record):
 
     @property
     def holds_patient_values(self) -> bool:
-        return self.pipeline is not None and self.pipeline.classifier.holds_patient_values
+        models = [self, self.baseline] if self.baseline else [self]
+        return any(model.pipeline and model.pipeline.classifier.holds_patient_values for model in models)
 
-    def linear_predictors(self, values: pd.DataFrame, scanners: pd.Series) -> Floats:
-        """`values` has a column per input, already matched; see `matching`."""
+    def scores(self, values: pd.DataFrame, scanners: pd.Series) -> Floats:
+        """Before calibration. `values` has a column per input, already matched; see `matching`."""
         if not len(values):
             return np.empty(0)
-        scores = (
-            self.scorer.scores(values)
-            if isinstance(self.scorer, Formula)
-            else self.scorer.scores(values, scanners)
-        )
-        return self.calibration[0] + self.calibration[1] * scores
+        if isinstance(self.scorer, Formula):
+            return self.scorer.scores(values)
+        return self.scorer.scores(values, scanners)
+
+    def calibrated(self, scores: Floats) -> Floats:
+        compressed = self.compression.apply(scores) if self.compression else scores
+        return self.calibration[0] + self.calibration[1] * compressed
+
+    def linear_predictors(self, values: pd.DataFrame, scanners: pd.Series) -> Floats:
+        return self.calibrated(self.scores(values, scanners))
 
     def risks(self, values: pd.DataFrame, scanners: pd.Series) -> Floats:
         return self.kind.risks(self.linear_predictors(values, scanners))
