@@ -17,7 +17,7 @@ from radiomics_core.pipeline.cost import fitting_seconds
 from radiomics_core.pipeline.frozen.freezing import freeze
 from radiomics_core.pipeline.frozen.model import Development, RiskModel
 from radiomics_core.pipeline.held_out import HeldOut
-from radiomics_core.pipeline.predictors import resolve_predictors
+from radiomics_core.pipeline.predictors import equivalent_sets, resolve_predictors
 from radiomics_core.pipeline.recipe import PREDICTORS, Recipe
 from radiomics_core.pipeline.terms import Term, terms_of
 from radiomics_core.running.progress import Progress
@@ -52,8 +52,10 @@ def run(cohort: Cohort, settings: FitSettings, progress: Progress) -> FitResult:
     if not builder.training.candidates(recipe.predictors).variables:
         raise InputError(f"No candidate variable varies enough to fit a model. {' '.join(study.notes)}")
     folds = resampling.k_folds(study.patients, settings.outer_folds, settings.seed)
-    share = 1 / (len(folds) + 1)
-    (stage,) = progress.map(builder.fit, [recipe], "Fitting on all patients", share, local=True)
+    baseline = _baseline_recipe(cohort, recipe)
+    recipes = [recipe, baseline] if baseline else [recipe]
+    share = len(recipes) / (len(folds) + len(recipes))
+    stage, *baseline_stages = progress.map(builder.fit, recipes, "Fitting on all patients", share, local=True)
     held_out = HeldOut.of(study.patients, recipe, folds, progress, 1 - share)
     scores = np.full(len(study.patients), np.nan)
     for fold, trial in zip(folds, held_out.trials, strict=True):
@@ -67,13 +69,17 @@ def run(cohort: Cohort, settings: FitSettings, progress: Progress) -> FitResult:
         roc=performance.roc.tolist(),
         synthetic=cohort.synthetic,
     )
-    name = f"{MODELS.labels[recipe.model]} ({PREDICTORS[recipe.predictors].lower()})"
+    model = freeze(_name(recipe), study.cohort, recipe, builder, stage, scores, development)
+    if baseline:
+        model = model.model_copy(
+            update={"baseline": _frozen_baseline(study, baseline, builder, *baseline_stages)}
+        )
     terms = terms_of(stage.model, stage.training, recipe) if stage.model.is_calibrated else []
     return FitResult(
         population=study.population,
         notes=study.notes + stage.warnings() + held_out.notes,
         settings=settings,
-        model=freeze(name, study.cohort, recipe, builder, stage, scores, development),
+        model=model,
         selected=stage.variables_used(),
         leading=stage.leading_variables(),
         held_out=performance,
@@ -97,6 +103,25 @@ def smaller(settings: FitSettings, factor: float) -> FitSettings:
 def _recipe(cohort: Cohort, settings: FitSettings) -> Recipe:
     predictors = resolve_predictors(cohort.roles, settings.predictors)
     return settings.part(Recipe, model=settings.model, predictors=predictors)
+
+
+def _name(recipe: Recipe) -> str:
+    return f"{MODELS.labels[recipe.model]} ({PREDICTORS[recipe.predictors].lower()})"
+
+
+def _baseline_recipe(cohort: Cohort, recipe: Recipe) -> Recipe | None:
+    """What a combined model has to beat, as in a comparison."""
+    sets = equivalent_sets(cohort.roles)
+    baseline = sets.get("clinical+volume", recipe.predictors)
+    is_combined = recipe.predictors == sets["combined"] != baseline
+    return recipe.replace(predictors=baseline) if is_combined else None
+
+
+def _frozen_baseline(study: Study, recipe: Recipe, builder: Builder, stage: ModelStage) -> RiskModel:
+    """Only its ranking is used, so inner folds calibrate it well enough. The model itself knows its patients."""
+    scores = stage.model.unseen_scores(stage.training, builder.target)
+    baseline = freeze(_name(recipe), study.cohort, recipe, builder, stage, scores, None)
+    return baseline.model_copy(update={"fingerprints": []})
 
 
 def _fixed_in_advance(recipe: Recipe) -> bool:

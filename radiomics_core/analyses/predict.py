@@ -46,8 +46,8 @@ def run(cohort: Cohort, settings: ApplySettings, progress: Progress) -> PredictR
     new_scanners = matched.scanners[matched.new_scanner].value_counts().to_dict()
     for name in new_scanners:
         message = (
-            f"The model does not know the scanner {name}. Register it first, from at least {FEWEST_TO_REGISTER} "
-            "typical patients"
+            f"The model does not know the scanner {name}. Keep the way that you validated: give it the pooled "
+            f"statistics (--pooled-statistics), or register it from at least {FEWEST_TO_REGISTER} typical patients"
         )
         matched.blocks[message] = (matched.scanners == name).to_numpy()
     risks, usable = np.full(len(cohort), np.nan), matched.usable
@@ -63,11 +63,12 @@ def run(cohort: Cohort, settings: ApplySettings, progress: Progress) -> PredictR
         for row in np.flatnonzero(rows):
             remarks[row].append(text)
     population = Population.of(cohort)
+    notes = [f"For {rows.sum()} of {len(rows)} {population.unit}s. {text}" for text, rows in messages.items()]
+    if pooled := sorted({*model.unregistered_scanners} & {*matched.scanners}):
+        notes.append(f"Harmonised with the pooled development statistics: {', '.join(pooled)}.")
     return PredictResult(
         population=population.model_copy(update={"outcome": None, "events": None}),
-        notes=[
-            f"For {rows.sum()} of {len(rows)} {population.unit}s. {text}" for text, rows in messages.items()
-        ],
+        notes=notes,
         settings=settings,
         model_name=model.name,
         cutoff=model.cutoff,

@@ -213,6 +213,11 @@ class Validating(Matching, Seeded):
     keep_overlap: bool = setting(
         False, "Keep development patients", "Keep patients who seem to have been in the development cohort."
     )
+    register_scanners: bool = setting(
+        False,
+        "Register new scanners",
+        "Judge, keep and recalibrate the model with each new scanner's own statistics, not the pooled ones.",
+    )
 
 
 class ValidateSettings(Validating, ApplySettings):

@@ -28,7 +28,7 @@ from radiomics_core.pipeline.frozen.formula import Formula
 from radiomics_core.pipeline.frozen.merging import merged_sources
 from radiomics_core.pipeline.frozen.model import RiskModel
 from radiomics_core.pipeline.frozen.reading import read_for
-from radiomics_core.pipeline.frozen.updating import register_scanners
+from radiomics_core.pipeline.frozen.updating import register_scanners, with_pooled_statistics
 from radiomics_core.pipeline.recipe import Matching
 from radiomics_core.reading.demo import clinical_demo as clinical_demo
 from radiomics_core.reading.demo import radiomic_demo as radiomic_demo
@@ -68,14 +68,25 @@ def load_for(model: RiskModel, *files: str | Path | pd.DataFrame, **roles: Any) 
 
 @takes(Validating, Computing)
 def validate(models: RiskModel | Sequence[RiskModel], cohort: Cohort, **settings: Any) -> "ValidateResult":
-    """Score models on the external patients, or on all if none is marked. `.models[0].updated` is recalibrated."""
+    """Score models on the external patients, or on all if none is marked. `.table()` has the risks.
+
+    `.models[0].kept` is the model as validated, which knows the new scanners, and `.updated` is that recalibrated.
+    """
     texts = [to_text(model) for model in ([models] if isinstance(models, RiskModel) else models)]
     return run(ANALYSES["validate"], cohort, frozen_models=texts, **settings)
 
 
 @takes(Matching, Computing)
-def predict(model: RiskModel, cohort: Cohort, **settings: Any) -> PredictResult:
-    """Each patient's risk; `.table()` has the ids and risks."""
+def predict(
+    model: RiskModel, cohort: Cohort, *, pooled_statistics: bool = False, **settings: Any
+) -> PredictResult:
+    """Each patient's risk; `.table()` has the ids and risks.
+
+    pooled_statistics: Give new scanners the pooled development statistics, as `validate` does.
+    """
+    if pooled_statistics:
+        matching = Matching(**{name: settings[name] for name in settings.keys() & Matching.owners()})
+        model = with_pooled_statistics(model, cohort, matching)
     return run(ANALYSES["predict"], cohort, frozen_models=[to_text(model)], **settings)
 
 

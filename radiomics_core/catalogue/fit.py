@@ -11,9 +11,13 @@ from radiomics_core.views.fit import view
 def methods(result: FitResult) -> str:
     settings = result.settings
     calibrated = "" if result.model.calibration == (0, 1) else ", and a logistic calibration of its scores"
+    if result.model.compression:
+        calibrated += " after an arctangent had drawn in the extreme ones"
+    baseline = " The same pipeline without radiomics was frozen with it." if result.model.baseline else ""
     return (
         f"The final model was {prose.pipeline(settings, settings.model)}, fitted on all development patients. "
         f"{settings.outer_folds}-fold cross-validation gave its held-out AUC{calibrated}. {prose.cutoff(settings)}"
+        f"{baseline}"
     )
 
 

@@ -73,16 +73,29 @@ def validate(
     recalibrated: Annotated[
         Path | None, typer.Option(help="Write the model, recalibrated here, to this file.")
     ] = None,
+    kept: Annotated[
+        Path | None,
+        typer.Option(help="Write the model as validated, which knows the new scanners, to this file."),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(help="Write the first model's ids, outcomes, scores and risks to this CSV file."),
+    ] = None,
 ) -> None:
     from radiomics_core import api
+    from radiomics_core.base.tables import to_csv
     from radiomics_core.pipeline.frozen.file import to_text
     from radiomics_core.pipeline.frozen.reading import read_for
     from radiomics_core.views.validate import recalibration_sentence
 
-    check_outputs([recalibrated], [model, *files, *(also or [])])
+    check_outputs([recalibrated, kept, out], [model, *files, *(also or [])])
     models = [api.load_model(path) for path in [model, *(also or [])]]
     settings = chosen.part(ValidateSettings, frozen_models=[to_text(model) for model in models])
     result = analyse_cohort("validate", read_for(models, files, spec)[0], settings, running)
+    if out:
+        write_whole(out, to_csv(result.table()))
+    if kept:
+        api.save_model(result.models[0].kept, kept)
     if recalibrated:
         api.save_model(result.models[0].updated, recalibrated)
         print_notes([recalibration_sentence(result.models[0])])
@@ -97,15 +110,25 @@ def predict(
     spec: CohortSpec,
     running: Running,
     out: Annotated[Path | None, typer.Option(help="Write the ids and risks to this CSV file.")] = None,
+    pooled_statistics: Annotated[
+        bool,
+        typer.Option(
+            "--pooled-statistics",
+            help="Give new scanners the pooled development statistics, as validate does.",
+        ),
+    ] = False,
 ) -> None:
     from radiomics_core import api
     from radiomics_core.base.tables import to_csv
     from radiomics_core.pipeline.frozen.file import to_text
     from radiomics_core.pipeline.frozen.reading import read_for
+    from radiomics_core.pipeline.frozen.updating import with_pooled_statistics
 
     check_outputs([out], [model, *files])
     loaded = api.load_model(model)
     cohort = read_for([loaded], files, spec.replace(outcome=NONE))[0]
+    if pooled_statistics:
+        loaded = with_pooled_statistics(loaded, cohort, matching)
     result = analyse_cohort(
         "predict", cohort, matching.part(ApplySettings, frozen_models=[to_text(loaded)]), running
     )
@@ -128,4 +151,5 @@ def register(model: ModelFile, files: Files, out: NewModelFile, matching: Matchi
         loaded, read_for([loaded], files, spec.replace(outcome=NONE))[0], **dict(matching)
     )
     api.save_model(extended, out)
-    console().print(f"Registered: {', '.join(extended.scanners[len(loaded.scanners) :])}")
+    added = [name for name in extended.scanners if name not in loaded.scanners]
+    console().print(f"Registered: {', '.join(added)}")

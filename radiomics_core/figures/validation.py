@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from plotly import graph_objects as go
 
-from radiomics_core.analyses.validate import Validated
+from radiomics_core.analyses.validated import Validated
 from radiomics_core.evaluation.baseline import Characteristic
 from radiomics_core.figures.style import (
     BLUE,
@@ -27,7 +27,7 @@ _PERCENT = {"tickformat": ".0%", "range": [0, 1]}
 def calibration_curves(models: Sequence[Validated]) -> go.Figure:
     traces = [line([0, 1], [0, 1], "Ideal", GREY, "dot")]
     for index, model in enumerate(models):
-        calibration = model.frozen.calibration
+        calibration = model.headline.calibration
         predicted, observed = calibration.groups
         traces.append(line(calibration.curve[0], calibration.curve[1], model.name, colour(index)))
         points = {"type": "scatter", "mode": "markers", "x": predicted, "y": observed, "showlegend": False}
@@ -38,12 +38,12 @@ def calibration_curves(models: Sequence[Validated]) -> go.Figure:
 
 
 def decision_curves(models: Sequence[Validated]) -> go.Figure:
-    rate = models[0].frozen.events / models[0].frozen.rows
+    rate = models[0].headline.events / models[0].headline.rows
     traces = [
         line(THRESHOLDS, rate - (1 - rate) * THRESHOLDS / (1 - THRESHOLDS), "Treat all", GREY),
         line([0, 1], [0, 0], "Treat none", GREY, "dot"),
         *(
-            line(THRESHOLDS, model.frozen.net_benefit, model.name, colour(i))
+            line(THRESHOLDS, model.headline.net_benefit, model.name, colour(i))
             for i, model in enumerate(models)
         ),
     ]
@@ -56,7 +56,7 @@ def risk_histogram(model: Validated) -> go.Figure:
     traces = [
         {"type": "bar", "x": centres, "y": counts, "name": name, "marker": {"color": hue}}
         for counts, name, hue in zip(
-            model.frozen.risk_counts, ["No event", "Event"], [BLUE, ORANGE], strict=True
+            model.headline.risk_counts, ["No event", "Event"], [BLUE, ORANGE], strict=True
         )
     ]
     shapes = [] if model.cutoff is None else [guide("x", model.cutoff, "Cut-off")]

@@ -1,35 +1,34 @@
 """Does the model hold on other patients?"""
 
-import math
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from radiomics_core.analyses.validate import Validated, ValidateResult
+from radiomics_core.analyses.validate import ValidateResult
+from radiomics_core.analyses.validated import Validated
 from radiomics_core.base.phrases import listed
-from radiomics_core.evaluation.differences import Estimate
 from radiomics_core.figures import validation as figures
 from radiomics_core.figures.performance import roc_curves
 from radiomics_core.figures.style import colour
 from radiomics_core.targets.binary.appraisal import Appraisal
-from radiomics_core.views import wording
+from radiomics_core.views import holding, wording
 from radiomics_core.views.baseline import characteristics_frame, tests_used
 from radiomics_core.views.blocks import Block, Chart, Notes, Table, Verdict, View
 
-PRECISE_FROM = 100
 MOST_SHIFT_BOXES = 10
 _RATES = {"sensitivity": "Sensitivity", "specificity": "Specificity", "ppv": "PPV", "npv": "NPV"}
 
 
 def view(result: ValidateResult) -> View:
     models = result.models
-    curves = [(model.name, model.frozen.roc, colour(index), "solid") for index, model in enumerate(models)]
+    curves = [(model.name, model.headline.roc, colour(index), "solid") for index, model in enumerate(models)]
     if len(models) == 1 and models[0].development:
         curves.append(("In development (held out)", np.array(models[0].development.roc), colour(0), "dash"))
     blocks: list[Block] = [
         *_overlap(result),
-        *(_verdict(result, model) for model in models),
+        *(verdict for model in models for verdict in holding.verdicts(result, model)),
+        *([] if result.overlap_was_scored else [holding.tolerances_table(result)]),
         _figures_table(result),
         Chart("ROC curve", partial(roc_curves, curves), half_width=True),
         Chart(
@@ -57,53 +56,15 @@ def view(result: ValidateResult) -> View:
     return View("Validation", [*blocks, wording.notes(result), Notes(result.unknown_levels, private=True)])
 
 
-def _verdict(result: ValidateResult, model: Validated) -> Verdict:
-    appraisal, on_own_patients = model.frozen, result.overlap_was_scored
-    auc, level, slope = appraisal.auc, appraisal.calibration.in_the_large, appraisal.calibration.slope
-    separates = auc.low > 0.5
-    dropped = model.development is not None and auc.high < model.development.auc
-    ranking = "it separates the outcomes" if separates else "it is not shown to separate the outcomes"
-    if separates and dropped:
-        ranking += ", but less well than in development"
-    shown = {
-        "too low": level.low > 0,
-        "too high": level.high < 0,
-        "too extreme": slope.high < 1,
-        "too timid": slope.low > 1,
-    }
-    faults = [fault for fault, is_shown in shown.items() if is_shown]
-    risks = f"its risks are {' and '.join(faults)}" if faults else "its risks show no clear miscalibration"
-    holds = separates and not dropped and not faults
-    lead = "holds" if holds else "holds only in part" if separates else "is not shown to hold"
-    lead = "was not validated, only applied to its own patients" if on_own_patients else lead
-    imprecise = result.population.information < PRECISE_FROM
-    return Verdict(
-        f"On {result.population}, {model.name} {lead}: {ranking} (AUC {_bare(auc)}), and {risks} "
-        f"(calibration-in-the-large {_bare(level)}; slope {_bare(slope)})"
-        + (
-            f"; with under {PRECISE_FROM} events or non-events, these figures are imprecise."
-            if imprecise
-            else "."
-        )
-        + wording.rests_on(model.leading),
-        "good" if holds and not on_own_patients else "caution",
-    )
-
-
 def recalibration_sentence(model: Validated) -> str:
-    before, after = model.frozen.calibration.brier, model.recalibrated_brier
-    also = "It also registers the new scanners." if model.registered else "The AUC stays the same."
+    before, after = model.headline.calibration.brier, model.recalibrated_brier
+    way = "stay registered" if model.is_registered else "keep the pooled statistics"
+    scanners = f" The new scanners {way}." if model.new_scanners else ""
     advice = "" if after < before else " That is no gain, so keep the model as it is."
     return (
-        f"Recalibrating shifts and stretches the risks to fit these patients. {also} On held-out folds the Brier "
-        f"score (lower is better) goes from {before:.3f} to {after:.3f}.{advice}"
+        f"Recalibrating shifts and stretches the risks to fit these patients. The AUC stays the same.{scanners} On "
+        f"held-out folds the Brier score (lower is better) goes from {before:.3f} to {after:.3f}.{advice}"
     )
-
-
-def _bare(estimate: Estimate) -> str:
-    if math.isnan(estimate.value):
-        return "not defined"
-    return f"{estimate.value:.2f}, 95% interval {estimate.low:.2f} to {estimate.high:.2f}"
 
 
 def _overlap(result: ValidateResult) -> list[Block]:
@@ -124,9 +85,10 @@ def _overlap(result: ValidateResult) -> list[Block]:
     ]
 
 
-def _column(appraisal: Appraisal, model: Validated) -> dict[str, str]:
+def _column(appraisal: Appraisal, model: Validated, validates: bool) -> dict[str, str]:
     calibration = appraisal.calibration
-    column = {"AUC": wording.with_range(appraisal.auc)}
+    column = {"Answer": holding.ANSWERS[model.checks(appraisal).answer]} if validates else {}
+    column["AUC"] = wording.with_range(appraisal.auc)
     if model.development:
         column["Held-out AUC in development"] = wording.number(model.development.auc)
     column |= {
@@ -147,9 +109,14 @@ def _column(appraisal: Appraisal, model: Validated) -> dict[str, str]:
 def _figures_table(result: ValidateResult) -> Table:
     columns = {}
     for model in result.models:
-        columns[model.name] = pd.Series(_column(model.frozen, model))
+        ways = {model.name: model.frozen}
         if model.registered:
-            columns[f"{model.name}, new scanners registered"] = pd.Series(_column(model.registered, model))
+            ways = {
+                f"{model.name}, pooled statistics": model.frozen,
+                f"{model.name}, new scanners registered": model.registered,
+            }
+        for name, appraisal in ways.items():
+            columns[name] = pd.Series(_column(appraisal, model, not result.overlap_was_scored))
     caption = (
         "In brackets, 95% intervals: DeLong's for the AUC, Wald's for calibration and Wilson's for rates."
     )
@@ -166,7 +133,7 @@ def _figures_table(result: ValidateResult) -> Table:
 def _cross_tables(result: ValidateResult) -> list[Block]:
     rows: list[list[object]] = []
     for model in result.models:
-        if table := model.frozen.cross_table:
+        if table := model.headline.cross_table:
             rows.append([model.name, "At or above the cut-off", table.true_positive, table.false_positive])
             rows.append([model.name, "Below the cut-off", table.false_negative, table.true_negative])
     return [Table("Cross-table", wording.frame(["Model", "Risk", "Event", "No event"], rows))] if rows else []

@@ -76,8 +76,8 @@ def test_calibration_plot(result):
     assert_same(calibration.curve, R["calibration_curve"], rtol=1e-6)
 
 
-def test_recalibration(result):
-    validated = result.models[0]
+def test_recalibration(cohort, models):
+    (validated,) = api.validate(models["combined"], cohort, register_scanners=True).models
     assert_same(
         dict(validated.updated) | {"brier": validated.recalibrated_brier}, R["recalibrated"], rtol=1e-6
     )

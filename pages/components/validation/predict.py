@@ -16,7 +16,12 @@ from radiomics_core.figures.explanation import contribution_bars
 from radiomics_core.pipeline.frozen.explaining import Value, contributions
 from radiomics_core.pipeline.frozen.file import to_text
 from radiomics_core.pipeline.frozen.model import RiskModel
-from radiomics_core.pipeline.frozen.updating import FEWEST_TO_REGISTER, register_scanners
+from radiomics_core.pipeline.frozen.updating import (
+    FEWEST_TO_REGISTER,
+    register_scanners,
+    with_pooled_statistics,
+)
+from radiomics_core.pipeline.recipe import Matching
 from radiomics_core.views.blocks import Block, Chart, Verdict, View
 from radiomics_core.views.fit import nomogram_blocks
 from radiomics_core.views.wording import RESEARCH_ONLY
@@ -82,15 +87,26 @@ def _table(model: RiskModel) -> None:
     if cohort is None or matching is None:
         return
     result = ANALYSES["predict"].run(cohort, matching.part(ApplySettings, frozen_models=[to_text(model)]))
-    if large := [name for name, count in result.new_scanners.items() if count >= FEWEST_TO_REGISTER]:
-        st.info(
-            plain(
-                f"New to this model: {', '.join(large)}. If these patients are typical of it, register it from their "
-                "features. That saves a copy of the model which can score this scanner from now on."
-            )
-        )
-        if st.button("Register the scanner", type="primary"):
-            extended = register_scanners(model, cohort, matching)
-            save(extended.model_copy(update={"name": f"{model.name} + {', '.join(large)}"[:200]}))
-            st.rerun()
+    if result.new_scanners:
+        _offer_new_scanners(model, cohort, matching, result.new_scanners)
     render.show(view_of(result))
+
+
+def _offer_new_scanners(model: RiskModel, cohort: Cohort, matching: Matching, counts: dict[str, int]) -> None:
+    st.info(
+        plain(
+            f"New to this model: {', '.join(counts)}. Keep the way that you validated: the pooled development "
+            f"statistics, or the scanner's own, registered from at least {FEWEST_TO_REGISTER} typical patients. Either "
+            "saves a copy of the model which can score this scanner from now on."
+        )
+    )
+    large = [name for name, count in counts.items() if count >= FEWEST_TO_REGISTER]
+    row = st.container(horizontal=True)
+    if row.button("Use the pooled statistics"):
+        extended, name = with_pooled_statistics(model, cohort, matching), f"{model.name} (pooled statistics)"
+    elif row.button("Register the scanner", disabled=not large):
+        extended, name = register_scanners(model, cohort, matching), f"{model.name} + {', '.join(large)}"
+    else:
+        return
+    save(extended.model_copy(update={"name": name[:200]}))
+    st.rerun()

@@ -4,6 +4,7 @@ import streamlit as st
 
 from pages.components import session
 from pages.components.forms import settings_form
+from pages.components.render import download_table, file_name
 from pages.components.runs import background_result
 from pages.components.text import plain
 from pages.components.validation.other_patients import choose_columns, choose_patients, with_chosen_outcome
@@ -34,14 +35,32 @@ def show() -> None:
         counts = cohort.table.drop(columns=list(cohort.roles.radiomic)).nunique()
         groups = {"subgroup": list(counts.index[counts.between(2, MOST_SUBGROUPS)])}
         chosen = settings_form(
-            session.remembered("validate", Validating()), ["subgroup", "keep_overlap"], key, groups
+            session.remembered("validate", Validating()),
+            ["subgroup", "keep_overlap", "register_scanners"],
+            key,
+            groups,
         )
         session.remember("validate", chosen)
     settings = chosen.part(
         ValidateSettings, frozen_models=[to_text(model) for model in models], **dict(matching)
     )
     if result := background_result(ANALYSES["validate"], cohort, settings, "Validate"):
+        _offer_risks(result, key)
         _offer_updates(result, cohort, key)
+
+
+def _offer_risks(result: ValidateResult, key: str) -> None:
+    """Outside the view, so that no link or report can hold them."""
+    row = st.container(horizontal=True)
+    for position, model in enumerate(result.models):
+        whose = f": {model.name}" if len(result.models) > 1 else ""
+        with row:
+            download_table(
+                plain(f"Download each {result.population.unit}'s risk{whose}"),
+                result.table(position),
+                file_name(f"risks {model.name}", "csv"),
+                key=f"{key}.risks.{position}",
+            )
 
 
 def _offer_updates(result: ValidateResult, cohort: Cohort, key: str) -> None:
@@ -50,10 +69,18 @@ def _offer_updates(result: ValidateResult, cohort: Cohort, key: str) -> None:
         st.caption("Updating needs patients that the model has not seen.")
         return
     names = [model.name for model in result.models]
-    name = st.selectbox("Model to recalibrate", names, key=f"{key}.update") if len(names) > 1 else names[0]
+    name = st.selectbox("Model to update", names, key=f"{key}.update") if len(names) > 1 else names[0]
     model = result.models[names.index(name)]
+    way = "scanners registered" if model.is_registered else "pooled statistics"
+    if model.new_scanners and model.kept:
+        other = ' "Register new scanners", under More settings, chooses the way.' if model.registered else ""
+        st.write(
+            f"To predict on the new scanners, keep the model as it was validated: with the {way}.{other}"
+        )
+        kept = model.kept.model_copy(update={"name": f"{name} ({way})"})
+        save_button(kept, "Keep the model as validated", f"{key}.{name}.{way}.kept")
     st.write(plain(recalibration_sentence(model)))
-    save_button(model.updated, "Save the recalibrated model", f"{key}.{name}.updated")
+    save_button(model.updated, "Save the recalibrated model", f"{key}.{name}.{way}.updated")
 
     current, sources = session.current_cohort(), session.current_sources()
     if current is None or (current.ids.equals(cohort.ids) and not current.roles.external):

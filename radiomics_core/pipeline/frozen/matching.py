@@ -13,6 +13,8 @@ from radiomics_core.cohort.choices import Choices
 from radiomics_core.cohort.cohort import UNKNOWN, Cohort
 from radiomics_core.pipeline.frozen.inputs import Input
 from radiomics_core.pipeline.frozen.model import RiskModel
+from radiomics_core.pipeline.frozen.overlap import Overlap, names_of
+from radiomics_core.pipeline.patients import patient_numbers
 from radiomics_core.pipeline.recipe import Matching
 
 FAR_OUTSIDE = 0.5  # of the development range's width
@@ -32,6 +34,10 @@ class Matched:
 
     def in_full(self, message: str) -> str:
         return f"{message}: {self.cells[message]}" if self.cells.get(message) else message
+
+    @property
+    def new_scanner_names(self) -> list[str]:
+        return sorted(set(self.scanners[self.new_scanner]))
 
     @property
     def usable(self) -> Bools:
@@ -80,6 +86,21 @@ def match(model: RiskModel, cohort: Cohort, settings: Matching) -> Matched:
             matched.values.isna().all(axis=1).to_numpy(),
         )
     return matched
+
+
+def learnt_from(models: Iterable[RiskModel], cohort: Cohort, settings: Matching) -> Overlap:
+    """The rows of patients that any of the models has learnt from."""
+    seen_before, same_number = np.zeros((2, len(cohort)), bool)
+    for model in models:
+        values = match(model, cohort, settings).values
+        for fingerprints in model.fingerprints:
+            for names in names_of(cohort):
+                overlap = fingerprints.among(names, values)
+                seen_before |= overlap.same_patient
+                same_number |= overlap.same_number_only
+    patient = patient_numbers(cohort)
+    seen_before = np.isin(patient, patient[seen_before])
+    return Overlap(seen_before, same_number & ~seen_before)
 
 
 def all_features(model: RiskModel, cohort: Cohort, matched: Matched, settings: Matching) -> pd.DataFrame:

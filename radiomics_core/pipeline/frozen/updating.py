@@ -1,4 +1,4 @@
-"""Ways to take a model to a new hospital: register its scanners, or recalibrate it."""
+"""Ways to take a model to a new hospital: register its scanners or pool them, and recalibrate it."""
 
 import numpy as np
 
@@ -38,9 +38,16 @@ def register_scanners(model: RiskModel, cohort: Cohort, settings: Matching) -> R
             f"With this harmonisation, registering a scanner takes all {len(preparer.features_)} features of the "
             f"development cohort. This table lacks {len(absent)}, such as {absent[0]}."
         )
+    # The baseline has no harmonised variable, so it needs no registering.
     return model.model_copy(
         update={"scorer": model.pipeline.registered(values[rows], matched.scanners[rows])}
     )
+
+
+def with_pooled_statistics(model: RiskModel, cohort: Cohort, settings: Matching) -> RiskModel:
+    """The model that also gives risks on the cohort's new scanners, with nothing learnt from them."""
+    new = match(model, cohort, settings).new_scanner_names
+    return model.model_copy(update={"unregistered_scanners": [*model.unregistered_scanners, *new]})
 
 
 def recalibration(scores: Floats, target: Target) -> tuple[float, float]:

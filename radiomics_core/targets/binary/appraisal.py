@@ -10,6 +10,7 @@ from radiomics_core.base.records import Array, Record
 from radiomics_core.evaluation.differences import Estimate
 from radiomics_core.targets.binary.calibration import THRESHOLDS, Calibration, net_benefit
 from radiomics_core.targets.binary.discrimination import CrossTable, auc_with_interval, roc
+from radiomics_core.targets.binary.tolerances import IN_THE_LARGE, SLOPE, Check, Checks, auc_tolerance
 from radiomics_core.targets.target import as_events
 
 RISK_BINS = np.linspace(0, 1, 21)
@@ -37,6 +38,13 @@ class Appraisal(Record):
             cross_table=None if cutoff is None else CrossTable.of(risks >= cutoff, events, patient),
             net_benefit=net_benefit(risks, events),
             risk_counts=np.array([np.histogram(risks[rows], RISK_BINS)[0] for rows in (~events, events)]),
+        )
+
+    def checks(self, least_auc: float) -> Checks:
+        return Checks(
+            Check(self.auc, auc_tolerance(least_auc)),
+            Check(self.calibration.in_the_large, IN_THE_LARGE),
+            Check(self.calibration.slope, SLOPE),
         )
 
     def summary(self) -> dict[str, Any]:

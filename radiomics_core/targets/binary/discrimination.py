@@ -83,13 +83,15 @@ def _delong(placements: Floats, events: Bools, patient: Ints | None) -> Estimate
     )
 
 
+def hanley_mcneil_variance(auc: float, mean_group_size: float, pairs: int) -> float:
+    """Of an AUC whose scores are not at hand."""
+    return auc * (1 - auc) * (1 + (mean_group_size - 1) * ((1 - auc) / (2 - auc) + auc / (1 + auc))) / pairs
+
+
 def _lowest_auc_behind_perfect(mean_group_size: float, pairs: int) -> float:
-    """The true AUC at which an observed 1 is 1.96 standard errors away, by Hanley and McNeil's variance."""
+    """The true AUC at which an observed 1 is 1.96 standard errors away."""
 
     def excess(auc: float) -> float:
-        variance = (
-            auc * (1 - auc) * (1 + (mean_group_size - 1) * ((1 - auc) / (2 - auc) + auc / (1 + auc))) / pairs
-        )
-        return (1 - auc) ** 2 - 1.96**2 * variance
+        return (1 - auc) ** 2 - 1.96**2 * hanley_mcneil_variance(auc, mean_group_size, pairs)
 
     return float(optimize.brentq(excess, 0, 1 - 1e-9))
