@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from radiomics_core.analyses.gain import Answer
 from radiomics_core.analyses.settings import ValidateSettings
 from radiomics_core.base.arrays import Floats, Ints
 from radiomics_core.base.errors import InputError
@@ -47,7 +48,7 @@ class BaselineGain(Record):
     gain: Estimate
 
     @property
-    def verdict(self) -> str:
+    def verdict(self) -> Answer:
         if self.gain.low > 0:
             return "adds"
         return "no-useful-gain" if self.gain.high < USEFUL_GAIN else "inconclusive"
@@ -188,7 +189,7 @@ def _against_baseline(
         return None
     own = baseline.scores(matched.values[rows], matched.scanners[rows])
     return BaselineGain(
-        predictors=baseline.pipeline.recipe.predictors,
+        predictors=baseline.pipeline.recipe["predictors"],
         rows=len(target),
         auc=target.concordance_estimate(own, patient),
         gain=target.concordance_gain(predicted[rows], own, patient),

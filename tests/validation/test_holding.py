@@ -121,7 +121,7 @@ def test_a_models_own_patients_give_no_verdict(model, cohorts):
 )
 def test_the_baseline_is_what_the_cohort_has(cohorts, roles, predictors, baseline):
     model = api.fit(with_roles(cohorts[0], **roles), predictors=predictors, outer_folds=2).model
-    assert (model.baseline and model.baseline.pipeline.recipe.predictors) == baseline
+    assert (model.baseline and model.baseline.pipeline.recipe["predictors"]) == baseline
 
 
 def test_the_baseline_survives_registering_and_recalibrating(model, cohorts):

@@ -58,5 +58,7 @@ def test_odds_ratios_get_intervals_only_for_variables_fixed_in_advance():
     columns = sm.add_constant(pd.get_dummies(table[["age", "stage"]], drop_first=True, dtype=float))
     peer = sm.Logit((table.event == "yes") * 1, columns).fit(disp=False)
     expected = np.column_stack([peer.conf_int(), peer.pvalues])[1:]
-    np.testing.assert_allclose(api.fit(cohort, predictors="clinical").intervals, expected, atol=1e-6)
-    assert api.fit(cohort).intervals == []
+    np.testing.assert_allclose(
+        api.fit(cohort, model="logistic", predictors="clinical").intervals, expected, atol=1e-6
+    )
+    assert api.fit(cohort, model="logistic").intervals == []
