@@ -50,8 +50,8 @@ _BY_NAME = {
     "scanners",
     "path",
 }
-_PUBLIC_LISTS = {"selected", "warnings", "exclusions", "rows", "contrast"}
-_LEADING = "Held-out", "Performance", "Differences"
+_PUBLIC_LISTS = {"selected", "warnings", "exclusions", "rows"}
+_LEADING = "Does radiomics", "Held-out", "Performance", "Differences"
 _MOST_ROWS_UNFOLDED = 50
 _NAMING = "name", "model", "selector", "predictors"
 _LABELS = {
@@ -65,7 +65,7 @@ _LABELS = {
     "validation_ratio": "Held out per training patient",
     "contenders": "Models",
     "entrants": "Methods",
-    "contrast": "Contrast fixed in advance",
+    "contrast": "Does radiomics add? The contrast fixed in advance",
     "terms": "Coefficients (log-odds)",
     "differences": "Differences between models",
     "updated": "Recalibrated on these patients",
@@ -79,6 +79,8 @@ _LABELS = {
     "risk_counts": "Patients by risk (in steps of 5%)",
     "clinical": "Share missing of each clinical variable",
     "rows": "By level",
+    "table": "Compared among",
+    "chosen_index": "Penalties before the chosen one",
 }
 
 
@@ -99,6 +101,9 @@ def _blocks(result: dict[str, Any]) -> list[Block]:
         record["terms"] = [
             term | {"interval": own} for term, own in zip(result["terms"], intervals, strict=True)
         ]
+    if "shuffled_rp" in record:
+        for half in "first", "second":
+            record[f"correlation_in_the_{half}_half_by_split_and_feature"] = record.pop(half)
     if differences := result.get("differences"):
         names, sides = (
             [_name(item) for item in result.get("contenders") or result["models"]],
@@ -109,6 +114,7 @@ def _blocks(result: dict[str, Any]) -> list[Block]:
             for row in differences
         ]
         record["differences"] = [row | {side: names[row[side]] for side in sides} for row in rows]
+        record["contrast"] = record["differences"][0] if result.get("contrast") else None
     tables = [*_tables("Result", [("", record)]), *_tables("Patients", [("", result["population"])])]
     tables.sort(key=lambda table: not table.title.startswith(_LEADING))
     return [*(t for t in tables if not t.folded), Notes(result["notes"]), *(t for t in tables if t.folded)]

@@ -96,6 +96,8 @@ def test_the_headlines_are_those_that_the_release_gave():
                     checked += 1
             if interval := summary.get("held_out_interval"):
                 assert "{:.2f} to {:.2f}".format(*interval) in shown
+        if gain := summaries[run.id].get("radiomics_gain"):
+            assert gain["value"] in view_of_run(space, run).blocks[1].frame["Value"].tolist()
     assert checked >= 15
 
 
