@@ -105,10 +105,8 @@ def _blocks(result: dict[str, Any]) -> list[Block]:
         for half in "first", "second":
             record[f"correlation_in_the_{half}_half_by_split_and_feature"] = record.pop(half)
     if differences := result.get("differences"):
-        names, sides = (
-            [_name(item) for item in result.get("contenders") or result["models"]],
-            ["first", "second"],
-        )
+        names = [_name(item) for item in result.get("contenders") or result["models"]]
+        sides = "first", "second"
         rows = [
             row if isinstance(row, dict) else dict(zip([*sides, "gain"], row, strict=True))
             for row in differences

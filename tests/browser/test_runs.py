@@ -69,7 +69,7 @@ def test_the_smaller_run_becomes_the_pages_own(server, new_page):
     page.reload()
     is_running(page)
     (run,) = server.workspace().entries(RunEntry)
-    assert run.current_settings.generations < LONG["generations"]
+    assert run.current_settings["generations"] < LONG["generations"]
 
 
 def test_the_work_of_the_first_release_opens_and_is_never_taken_for_current(tmp_path, new_page):
