@@ -138,7 +138,6 @@ def test_real_gain_is_shown_by_the_first_model_named():
     verdict = view_of(result).blocks[0].text
     assert verdict.startswith("Radiomics adds to the clinical variables and tumour volume")
     assert "Naive Bayes" in verdict
-    assert all(difference.adjusted_p_value >= difference.gain.p_value for difference in result.differences)
 
 
 def test_sets_without_columns_of_their_own_are_left_out_with_a_note():

@@ -29,7 +29,7 @@ def test_report_and_workbook_hold_no_id_and_no_patients_value(report):
     book = openpyxl.load_workbook(io.BytesIO(report.workbook()))
     cells = json.dumps([cell.value for sheet in book for row in sheet.iter_rows() for cell in row])
     html, table = report.html().partition("<footer>")[0], hostile_cohort().table
-    assert not any(id in html or id in cells for id in table.id)
+    assert not any(id in html or id in cells for id in table.id.str.removeprefix("<i>"))
     for view in report.views:
         for block in view.public().blocks:
             if isinstance(block, Table):
