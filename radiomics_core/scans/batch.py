@@ -11,7 +11,7 @@ from typing import IO, Self
 from radiomics_core.base.records import Record
 from radiomics_core.running.progress import Progress
 from radiomics_core.scans.archive import unpack
-from radiomics_core.scans.extraction import extract, write_whole
+from radiomics_core.scans.extraction import extract, write_record
 from radiomics_core.scans.glucose import with_glucose
 from radiomics_core.scans.inventory import Inventory
 from radiomics_core.scans.pairing import Pairing, find_scans, pair_up
@@ -57,16 +57,16 @@ class Batch:
     @classmethod
     def _start(cls, scratch: Path, own_folder: Path | None, settings: ExtractionSettings | None) -> Self:
         inventory = find_scans(own_folder or scratch / _UPLOADED)
-        write_whole(scratch / _INVENTORY, inventory)
+        write_record(scratch / _INVENTORY, inventory)
         settings = settings or ExtractionSettings(preset=inventory.likely_preset())
         choices = Choices(token=secrets.token_hex(8), own_folder=own_folder, settings=settings)
-        write_whole(scratch / _CHOICES, choices)
+        write_record(scratch / _CHOICES, choices)
         return cls(scratch, choices)
 
     def choose(self, settings: ExtractionSettings, glucose: dict[str, float]) -> Self:
         choices = self.choices.model_copy(update={"settings": settings, "glucose": glucose})
         if choices != self.choices:
-            write_whole(self.scratch / _CHOICES, choices)
+            write_record(self.scratch / _CHOICES, choices)
         return type(self)(self.scratch, choices)
 
     @property

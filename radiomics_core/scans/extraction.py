@@ -1,12 +1,12 @@
 """Extracts every patient, keeping each as it finishes so that a stopped run resumes."""
 
 import hashlib
-import secrets
 from pathlib import Path
 
 from radiomics_core import __version__
 from radiomics_core.base.errors import InputError
 from radiomics_core.base.records import Record
+from radiomics_core.base.writing import write_whole
 from radiomics_core.running.progress import Progress
 from radiomics_core.scans.pairing import Pair, Pairing, Unpaired
 from radiomics_core.scans.result import Extraction, Measured
@@ -55,15 +55,12 @@ def _kept_or_measured(
     if path.exists():
         return Measured.model_validate_json(path.read_bytes())
     measured = workers.run(measure_in_worker, folder, pair, settings)
-    write_whole(path, measured)
+    write_record(path, measured)
     return measured
 
 
-def write_whole(path: Path, record: Record) -> None:
-    """A stop half way leaves no half file."""
-    unfinished = path.with_suffix(f".{secrets.token_hex(4)}")
-    unfinished.write_bytes(record.model_dump_json().encode())
-    unfinished.replace(path)
+def write_record(path: Path, record: Record) -> None:
+    write_whole(path, record.model_dump_json().encode())
 
 
 def _fingerprint(folder: Path, pair: Pair, settings: ExtractionSettings) -> str:

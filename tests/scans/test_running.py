@@ -163,6 +163,6 @@ def test_without_the_extra_extract_says_how_to_install_it_and_robustness_works(s
     assert done.returncode == 1
     assert done.stderr.strip().endswith('pip install ".[scans]"')
     table = tmp_path / "table.csv"
-    table.write_text("patient_id,cm_contrast\n" + "".join(f"P{n},{n**0.5}\n" for n in range(20)))
+    table.write_text("patient_id,glcm_contrast\n" + "".join(f"P{n},{n**0.5}\n" for n in range(20)))
     done = run_command("robustness", table, "--second", table, "--json", before=hidden)
-    assert json.loads(done.stdout)["icc"] == {"cm_contrast": pytest.approx(1)}
+    assert json.loads(done.stdout)["icc"] == {"glcm_contrast": pytest.approx(1)}
