@@ -31,12 +31,18 @@ ENCODINGS = {
 }
 _UTF8 = ("ascii", "utf-8", "utf-8-sig")
 _MOST_LINES = 2**20  # Excel exports its empty rows too
+_PIECE = 2**20
+_NUMBERS = re.compile(rb'[-0-9.,;\t][-0-9.,;\t|"]+')  # a leading | may be half of a Chinese character
+_NOT_DELIMITED = {
+    "a web page or XML": r"(?s)\s*(<|MIME-Version:).*</[\w:]+>",
+    "JSON": r'\s*(\[\s*)?\{\s*"',
+    "a PDF or RTF document": r"%PDF-|\{\\rtf",
+}
 
 
 def decode(file: SourceFile, chosen: str | None) -> tuple[str, str | None]:
     """The text, and its encoding unless that is UTF-8. `chosen` does not override a file that is UTF-8."""
-    # Among so many numbers the few letters would hardly count.
-    letters = re.sub(rb"[-0-9.,;]{2,}", b" ", file.content)
+    letters = b"".join(_letters(file.content))
     candidates = [*_UTF8, *ENCODINGS, "utf-16-le", "utf-16-be"]
     guess = chardet.detect(
         letters, max_bytes=len(letters) + 1, include_encodings=candidates, compat_names=False
@@ -52,8 +58,20 @@ def decode(file: SourceFile, chosen: str | None) -> tuple[str, str | None]:
         raise Undecided("encoding", f"{file.name} cannot be read as {encoding} text.", "NAME") from None
 
 
+def _letters(content: bytes) -> Iterator[bytes]:
+    """Among so many numbers the few letters would hardly count. In pieces, as re.sub holds every match."""
+    for start in range(0, len(content), _PIECE):
+        piece = content[start : start + _PIECE]
+        yield _NUMBERS.sub(b" ", piece[:4096] if piece.isascii() else piece)
+
+
 def read_delimited(name: str, text: str) -> tuple[Grid, str]:
     """The cells and their separator."""
+    for kind, start in _NOT_DELIMITED.items():
+        if re.match(start, text[:_PIECE]):
+            raise InputError(
+                f"{name} is {kind}, whatever its name says. Open its table in Excel, and save it as .xlsx or CSV."
+            )
     if max(text.count("\n"), text.count("\r")) > _MOST_LINES:
         raise too_large(name, f"{MOST_ROWS:,} rows")
     separator = _separator(text)
