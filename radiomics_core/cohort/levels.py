@@ -5,6 +5,7 @@ import pandas as pd
 
 from radiomics_core.base.phrases import listed
 from radiomics_core.cohort.choices import Choices, natural_key
+from radiomics_core.cohort.cohort import UNKNOWN
 from radiomics_core.cohort.spec import CohortSpec
 from radiomics_core.cohort.vocabulary import NO
 
@@ -29,12 +30,20 @@ def levels_of(column: pd.Series) -> Choices:
     return Choices(as_category(column).cat.categories, f"level of {column.name}")
 
 
+def with_unknown(column: pd.Series) -> pd.Series:
+    """As a category whose blanks, if it has any, are the level 'unknown'."""
+    category = as_category(column)
+    if not category.hasnans:
+        return category
+    return category.cat.set_categories(category.cat.categories.union([UNKNOWN], sort=False)).fillna(UNKNOWN)
+
+
 def merged_levels(table: pd.DataFrame, spec: CohortSpec) -> dict[str, dict[str, str]]:
     renames: dict[str, dict[str, str]] = {}
     for key, new in spec.merge.items():
         name, old = Choices(table.columns).split(key, ":")
         renames.setdefault(name, {}).update(
-            dict.fromkeys(levels_of(table[name]).several(old.split("|"), "|"), new)
+            dict.fromkeys(levels_of(with_unknown(table[name])).several(old.split("|"), "|"), new)
         )
     return renames
 
@@ -43,7 +52,7 @@ def edit_levels(table: pd.DataFrame, spec: CohortSpec, notes: list[str]) -> pd.D
     columns = Choices(table.columns)
     edited = {name: as_category(table[name]) for name in columns.several(spec.categorical)}
     for name, rename in merged_levels(table, spec).items():
-        column = as_category(table[name])
+        column = with_unknown(table[name]) if UNKNOWN in rename else as_category(table[name])
         merged = {level: rename.get(level, level) for level in column.cat.categories}
         order = pd.CategoricalDtype(pd.Index(dict.fromkeys(merged.values()), dtype="str"))
         edited[name] = column.astype("str").map(merged).astype(order)

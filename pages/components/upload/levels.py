@@ -5,7 +5,7 @@ import streamlit as st
 from pages.components.upload import draft
 from pages.components.upload.columns import with_few_values
 from pages.components.upload.editor import Editor
-from radiomics_core.cohort.levels import as_category
+from radiomics_core.cohort.levels import as_category, with_unknown
 from radiomics_core.reading.load import Reading
 from radiomics_core.reading.revise import merges_of, with_merges
 from radiomics_core.reading.roles import MOST_SCANNERS
@@ -19,7 +19,7 @@ def show_levels(editor: Editor, reading: Reading) -> None:
     if name:
         _show_column(editor, reading, name)
     for column, setting, example in zip(
-        st.columns(2), ("missing", "not_missing"), ("Such as 999", "Such as NA"), strict=True
+        st.columns(2), ("missing", "not_missing"), ("Such as 999", "Such as NA, or age:999"), strict=True
     ):
         with column:
             chosen = getattr(editor.spec, setting)
@@ -35,9 +35,9 @@ def show_levels(editor: Editor, reading: Reading) -> None:
 
 
 def _show_column(editor: Editor, reading: Reading, name: str) -> None:
-    counts = as_category(reading.everyone[name]).value_counts(sort=False)
+    counts = with_unknown(reading.everyone[name]).value_counts(sort=False)
     levels = list(counts.index)
-    as_read = list(as_category(reading.joined.table[name]).cat.categories)
+    as_read = list(with_unknown(reading.joined.table[name]).cat.categories)
     merges = merges_of(editor.spec, name, as_read)
     key = f"upload.levels.{name}.{levels}"
     picking, naming, button = st.columns([3, 2, 1], vertical_alignment="bottom")
@@ -56,11 +56,12 @@ def _show_column(editor: Editor, reading: Reading, name: str) -> None:
         unmerged = with_merges(editor.spec, name, {level: level for level in as_read})
         st.button("Undo this column's merges", on_click=draft.propose, args=[editor.files, unmerged])
     if name in reading.cohort.roles.clinical and reading.everyone[name].dtype == "category":
+        known = list(as_category(reading.everyone[name]).cat.categories)
         with st.columns(2)[0]:
             editor.choice(
                 "reference",
-                levels[0],
-                levels,
+                known[0],
+                known,
                 lambda level: editor.change_entry("reference", name, level),
                 help="Models compare the other levels with this one.",
             )
