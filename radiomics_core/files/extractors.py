@@ -34,8 +34,10 @@ EXTRACTORS = (
     Extractor("CaPTk", r"_(Bins-\d+_(Radius|Bins)-|Morphologic_|Volumetric_|Intensity_[A-Z])"),
     Extractor(
         "CERR",
-        r"(shapeS|firstOrderS|FeatS|ivhFeaturesS)[_.]|(?i:original_(firstOrder|glcm|rlm|szm)_.*_[23]D)",
-        r"(?i)^(file_?names?|(scan|struct(ure)?)_?(num|name|index))$|(^|[_.])(paramS|diag)[_.]",
+        r"(shapeS|firstOrderS|FeatS|ivhFeaturesS)[_.]|(?i:original_(firstOrder|glcm|rlm|szm)_.*_[23]D)"
+        r"|(?i:interp_?reseg$)",
+        r"(?i)^(file_?names?|(scan|struct(ure)?)_?(num|name|index))$|(^|[_.])(paramS|diag)[_.]"
+        r"|num_?vox(els)?_?orig|interp_?reseg",
     ),
 )
 

@@ -76,7 +76,7 @@ class OpenFile:
             case "Parquet":
                 return [typed.read_parquet(file)]
             case "SPSS" | "Stata" as kind:
-                return [typed.read_statistical(file, kind == "SPSS", spec.encoding)]
+                return [typed.read_statistical(file, kind == "SPSS", spec)]
         text, encoding = decode(file, spec.encoding)
         grid, separator = read_delimited(file.name, text)
         sheet = Sheet(file.name, {}, separator=separator)

@@ -26,6 +26,17 @@ def matches(cells: pa.Array, pattern: str) -> Bools:
     return pc.match_substring_regex(cells, pattern).fill_null(False).to_numpy(zero_copy_only=False)
 
 
+def shapes(cells: pa.Array) -> pa.Array:
+    """'HN-012' and 'OPC-7' are both 'a-9'."""
+    lettered = pc.replace_substring_regex(cells.fill_null(""), r"[\pL\pM_]+", "a")
+    return pc.replace_substring_regex(lettered, r"\p{Nd}+", "9")
+
+
+def spaced(count: int, most: int) -> Ints:
+    """Positions for an even sample."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int)
+
+
 @dataclass(frozen=True)
 class Grid:
     """Cell (row, column) is `cells[at[row, column]]`, so cutting and turning the grid copies no text."""

@@ -6,6 +6,8 @@ from collections import Counter
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from radiomics_core.base.arrays import Bools
 from radiomics_core.base.errors import InputError
@@ -14,10 +16,12 @@ from radiomics_core.cohort.choices import distinct
 from radiomics_core.cohort.families import feature_family
 from radiomics_core.cohort.spec import CohortSpec
 from radiomics_core.cohort.vocabulary import CLINICAL, ID, OUTCOME, SCANNER
+from radiomics_core.files.damage import check_decimal_marks
 from radiomics_core.files.extractors import slicer_table
-from radiomics_core.files.grid import Grid, Sheet
+from radiomics_core.files.grid import TEXT, Grid, Sheet, shapes
 from radiomics_core.files.limits import check_shape
 from radiomics_core.files.missing import is_doubtful, is_missing
+from radiomics_core.files.totals import without_totals
 
 _TOP = 60  # rows in which the header is looked for
 _NUMBER = r"^[\[(]?[-+−]?[.,]?\d[\d.,]*([eE][-+]?\d+)?[\])%]?$"
@@ -80,11 +84,29 @@ def find_table(grid: Grid, sheet: Sheet, spec: CohortSpec) -> Sheet:
     if repeated := [name for name, count in Counter(map(_tidy, names)).items() if name and count > 1]:
         sheet = sheet.noting(f"repeated column names were numbered: {listed(repeated)}.")
     named = dict(zip(unique_names([names[index] for index in used]), used, strict=True))
-    return replace(
+    shared = ((body.at[1:] == body.at[:-1]) & body.filled[1:]).any(axis=0)
+    if merged := [name for name, index in named.items() if shared[index]]:
+        sheet = sheet.noting(f"a merged cell holds for each of its rows, in {listed(merged)}.")
+    sheet = replace(
         sheet,
         columns={name: body.column(index) for name, index in named.items()},
         levels={name: [] for name, index in named.items() if codes[index]},
     )
+    check_decimal_marks(sheet)
+    return _with_scanners_filled(without_totals(sheet, body.lines))
+
+
+def _with_scanners_filled(sheet: Sheet) -> Sheet:
+    """Merged cells that were saved as text leave each scanner's name on its first patient alone."""
+    for name, cells in sheet.columns.items():
+        written = len(cells) - cells.null_count
+        heads_rows = 1 < written <= len(cells) / 5 and cells[0].is_valid
+        if heads_rows and name in SCANNER and pc.count_distinct(cells).as_py() == written:
+            sheet = sheet.noting(
+                f"{name} names each of its values once, which holds for the blank cells below it.",
+                columns={**sheet.columns, name: pc.fill_null_forward(cells)},
+            )
+    return sheet
 
 
 def unique_names(names: list[str]) -> list[str]:
@@ -216,10 +238,11 @@ def _remark_rows(body: Grid, header: list[str]) -> Bools:
     sparse = width <= min(3, width.max() / 2)
     start = int(body.filled[~sparse].any(axis=0).argmax())
     first = body.column(start).fill_null("").to_pylist()
-    shapes = {_shape(text) for text, is_sparse in zip(first, sparse, strict=True) if not is_sparse}
+    usual = set(shapes(body.column(start).filter(~sparse)).to_pylist())
     for index in np.flatnonzero(sparse).tolist():
         text = next(cell for cell in body.row(index) if cell) if body.filled[index].any() else ""
-        remarks[index] = _shape(text) not in shapes and bool(re.search(r"\s|:|^[*#`†]|^\D+$", text))
+        if re.search(r"\s|:|^[*#`†]|^\D+$", text):
+            remarks[index] = shapes(pa.array([text], TEXT))[0].as_py() not in usual
     counts = Counter(first)
     for index in reversed(np.flatnonzero(~remarks)):
         if not (
@@ -230,8 +253,3 @@ def _remark_rows(body: Grid, header: list[str]) -> Bools:
     for index, text in enumerate(first):
         remarks[index] |= text == header[start] and body.row(index) == header
     return remarks
-
-
-def _shape(text: str) -> str:
-    """'HN-012' and 'OPC-7' are both 'a-9'."""
-    return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "a", text))

@@ -3,9 +3,10 @@
 import io
 import re
 import zipfile
+from bisect import bisect_left
 from typing import Any
 
-from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from radiomics_core.base.errors import InputError
 from radiomics_core.cohort.spec import SourceFile
@@ -26,10 +27,22 @@ def read_grids(file: SourceFile, titles: list[str]) -> dict[str, Grid]:
     book = CalamineWorkbook.from_filelike(io.BytesIO(file.content))
     grids = {}
     for title in titles:
-        sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+        sheet = book.get_sheet_by_name(title, load_merged_cells=True)
         rows = sheet.iter_rows(preserve_errors=True) if sheet.height else ()
         grids[title] = Grid.of(([_text(cell) for cell in row] for row in rows), file.name)
+        _fill_merged(grids[title], sheet)
     return grids
+
+
+def _fill_merged(grid: Grid, sheet: CalamineSheet) -> None:
+    """A cell merged downwards holds for each of its rows. One merged sideways is a title or a remark."""
+    lines, margin = grid.lines.tolist(), (sheet.start or (0, 0))[1]
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+        first, end = bisect_left(lines, top + 1), bisect_left(lines, bottom + 2)
+        if first + 1 < end and lines[first] == top + 1 and 0 <= left - margin < grid.at.shape[1]:
+            cells = grid.at[first:end, left - margin]
+            if grid.cells[cells[0]].is_valid:
+                cells[1:] = cells[0]
 
 
 def check_archive(file: SourceFile) -> None:

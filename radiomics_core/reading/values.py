@@ -9,14 +9,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from radiomics_core.base.arrays import Floats
+from radiomics_core.base.arrays import Bools, Floats
 from radiomics_core.base.phrases import counted, folded, listed
 from radiomics_core.cohort.families import feature_family
 from radiomics_core.cohort.levels import as_category
 from radiomics_core.cohort.spec import CohortSpec, Undecided
 from radiomics_core.cohort.vocabulary import ID, IDENTIFIER, NO, SCANNER, YES
 from radiomics_core.files.grid import TEXT, Sheet, matches
-from radiomics_core.files.missing import is_doubtful, is_missing
+from radiomics_core.files.missing import is_doubtful, is_missing, numbers_for, spellings_for
 from radiomics_core.files.numbers import (
     AMBIGUOUS,
     COMMA,
@@ -26,6 +26,8 @@ from radiomics_core.files.numbers import (
     plain_numbers,
     quick_numbers,
 )
+from radiomics_core.reading.codes import missing_codes
+from radiomics_core.reading.scales import at_limit, on_one_scale
 
 _SAMPLE = 20_000  # cells from which the file's decimal mark is judged
 _FEW_VALUES = 10
@@ -35,7 +37,12 @@ _FINDINGS = {
     "missing": "read as missing",
     "doubtful": "read as missing, though it could be a real level (--not-missing)",
     "level": "kept as a level, though it could mean missing (--missing)",
+    "code": "read as missing, since such numbers are codes and stand apart from the rest (--not-missing)",
     "stray": "not numbers, and so missing",
+    "wordy": "too many texts among the numbers, so the column is read as text (--missing)",
+    "limit": "a value below a limit, such as <0.1, is half that limit, and one above a limit is the limit (--missing)",
+    "percent": "percentages among fractions were divided by 100",
+    "scale": "in another unit than the other numbers seem to be, and so missing",
     "spelling": "levels that differ only in case or spaces were made one",
     "unit": "the unit was taken off the numbers",
     "thousands": "numbers such as 1,234 or 1.234 were read as over a thousand (--decimal)",
@@ -52,6 +59,7 @@ def read_values(sheet: Sheet, spec: CohortSpec, notes: list[str]) -> pd.DataFram
         if values is not None:
             numbers[name] = values
     block = np.array(list(numbers.values())).reshape(len(numbers), len(sheet)).T
+    reader.blank_codes(list(numbers), block)
     others = {name: pd.Series(cells, dtype="str") for name, cells in texts.items()}
     others |= {
         name: reader.texts(name, cells)
@@ -87,19 +95,33 @@ class _Reader:
         if np.isinf(values).any():
             self._found("missing", name, "infinity", np.isinf(values).sum())
             values[np.isinf(values)] = np.nan
-        for spelling in _spellings_for(name, self._spec.missing):
+        for spelling in spellings_for(name, self._spec.missing):
             if hits := (coded := values == parse_number(spelling, POINT)[0]).sum():
                 self._found("missing", name, spelling, hits)
                 values[coded] = np.nan
         is_code = not feature_family(name) and (name in ID or name in IDENTIFIER)
         if is_code and matches(cells, r"^(0\d+|\d{16,})$").any():
             return None  # as a number, 007 would lose its zeros
+        if "%" in name and quick is not None:
+            return self._on_one_scale(name, values, "%", np.zeros(len(values), bool))
         return values
+
+    def blank_codes(self, names: list[str], block: Floats) -> None:
+        for index, code, rows in missing_codes(names, block, self._sheet, self._spec):
+            if code not in numbers_for(names[index], self._spec.not_missing):
+                self._found("code", names[index], f"{code:.10g}", rows.sum())
+                block[rows, index] = np.nan
+
+    def _on_one_scale(self, name: str, values: Floats, unit: str, marked: Bools) -> Floats:
+        scaled = on_one_scale(values, unit, marked)
+        if changed := np.count_nonzero((scaled != values) & ~np.isnan(values)):
+            self._found("percent" if unit == "%" else "scale", name, unit, int(changed))
+        return scaled
 
     def _quick_numbers(self, name: str, cells: pa.Array) -> Floats | None:
         """Most columns hold only plain numbers and a program's usual word for missing."""
         mark = POINT if self._typed else self._mark
-        if mark is None or self._spec.not_missing:
+        if mark is None or any(map(_is_word_for_missing, spellings_for(name, self._spec.not_missing))):
             return None
         blank = pc.is_in(cells, options=_USUAL_BLANKS)
         values = quick_numbers(pc.if_else(blank, _NULL, cells) if blank.true_count else cells, mark)
@@ -126,23 +148,33 @@ class _Reader:
         values[rest] = [parsed[text][0] for text in texts]
         findings = {text: self._finding(name, text, *parsed[text]) for text in parsed}
         known = values[~np.isnan(values)]
-        strays = sum(findings[text] == "stray" for text in texts)
         measured = feature_family(name) or len(np.unique(known)) > min(_FEW_VALUES, len(known) / 2)
-        if (texts and not len(known)) or (strays and not (measured and strays < len(known) / 2)):
+        if texts and not len(known):
             return None
+        for text in parsed:
+            if findings[text] == "stray" and (limit := at_limit(text, mark or POINT, known)):
+                parsed[text], findings[text] = limit, "limit"
+        counts = Counter(findings[text] for text in texts)
+        strays, limits = counts["stray"], counts["limit"]
+        if (strays or limits) and not (measured and strays < (len(known) + limits) / 2):
+            if measured and len(known) > max(_FEW_VALUES, strays / 2):
+                self._found("wordy", name, "", strays)
+            return None
+        values[rest] = [parsed[text][0] for text in texts]
         if not mark:
             self._check_unambiguous(name, cells)
         for text, count in Counter(texts).items():
             self._found(findings[text], name, text, count)
             if findings[text] == "missing":
                 self._missing_among_numbers.add(text)
+        if len(units) == 1 or "%" in name:
+            rest[rest] = [bool(parsed[text][1]) for text in texts]
+            return self._on_one_scale(name, values, next(iter(units), "%"), rest)
         return values
 
     def _finding(self, name: str, text: str, value: float, unit: str) -> str:
         if np.isnan(value):
-            return (
-                "missing" if self._is_missing(name, text, is_missing(text) or is_doubtful(text)) else "stray"
-            )
+            return "missing" if self._is_missing(name, text, _is_word_for_missing(text)) else "stray"
         if any(re.match(pattern, text) for pattern in AMBIGUOUS.values()):
             return "thousands"
         return "unit" if unit else "form"
@@ -179,7 +211,7 @@ class _Reader:
                 self._found("doubtful" if likely else "missing", name, text, counts[text])
                 continue
             read[text] = levels.setdefault(keys[text], _clean(text)) or None
-            if doubtful and folded(text) not in map(folded, _spellings_for(name, self._spec.not_missing)):
+            if doubtful and folded(text) not in map(folded, spellings_for(name, self._spec.not_missing)):
                 self._found("level", name, text, counts[text])
             elif read[text] != _clean(text):
                 self._found("spelling", name, text, counts[text])
@@ -187,11 +219,11 @@ class _Reader:
 
     def _is_missing(self, name: str, text: str, proposed: bool) -> bool:
         overriding = self._spec.not_missing if proposed else self._spec.missing
-        return proposed != (folded(text) in map(folded, _spellings_for(name, overriding)))
+        return proposed != (folded(text) in map(folded, spellings_for(name, overriding)))
 
     def _found(self, finding: str, name: str, text: str, count: int) -> None:
         self._cells[finding][name] += int(count)
-        if finding in ("missing", "doubtful", "level"):  # other cells are patients' own values
+        if finding in ("missing", "doubtful", "level", "code"):  # other cells are patients' own values
             self._spellings[finding][f"'{text}'"] = None
 
     def notes(self) -> list[str]:
@@ -204,10 +236,8 @@ class _Reader:
         return notes
 
 
-def _spellings_for(column: str, entries: tuple[str, ...]) -> list[str]:
-    """An entry is SPELLING for all columns, or COLUMN:SPELLING for one."""
-    parts = [entry.rpartition(":") for entry in entries]
-    return [spelling for name, _, spelling in parts if not name or folded(name) == folded(column)]
+def _is_word_for_missing(text: str) -> bool:
+    return is_missing(text) or is_doubtful(text)
 
 
 def _clean(text: str) -> str:

@@ -1,5 +1,6 @@
 import io
 
+import openpyxl
 import pandas as pd
 import pyreadstat
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from radiomics_core.base.errors import InputError
 from radiomics_core.cohort.families import feature_family, is_shape_feature
 from radiomics_core.cohort.spec import SourceFile
-from tests.reading.helpers import load, noted, text_file, values, workbook
+from tests.reading.helpers import column, load, noted, text_file, values, workbook
 
 BODY = "A1,61,0.5\nA2,72,1.5\nA3,55,2.5\n"
 
@@ -66,6 +67,10 @@ def test_the_user_can_name_the_header_row_and_turn_the_table():
         (BODY, "no column names"),
         ("id,site,f\nA1,lung,0.5\nA2,head, neck,1.5\nA3,lung,2.5\n", "Row 3 .* has 4 cells"),
         ('id,site,f\nA1,"lung,0.5\nA2,head,1.5\n', "quotation mark"),
+        ("<table>\n<tr><th>id</th></tr>\n<tr><td>A1</td></tr>\n</table>", "web page.*save it as .xlsx"),
+        ('\ufeff<?xml version="1.0"?>\n<Workbook><Row><Cell>1</Cell></Row></Workbook>', "web page or XML"),
+        ("MIME-Version: 1.0\n\n<html><td>1</td></html>", "web page"),
+        ('[\n {"id": "A1", "f": 0.5},\n {"id": "A2", "f": 1.5}\n]', "is JSON"),
         ("PK\x03\x04 cut short", "damaged"),
         ("\x00\x01\x02\x03" * 50, "not a table"),
     ],
@@ -119,6 +124,52 @@ def test_sheets_are_stacked_joined_or_left_by_what_they_hold():
         load(book, sheet=("West",))
 
 
+@pytest.mark.parametrize(("top", "left"), [(1, 1), (4, 3)])
+def test_cells_merged_downwards_hold_for_each_row(top, left):
+    rows = [["id", "Apparat", "Measured", None], [None, None, "age", "f"]]
+    rows += [[f"A{number}", "XYZ"[number // 3], 50 + number, number + 0.5] for number in range(9)]
+    rows[-1][1] = None
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for row, cells in enumerate(rows):
+        for place, cell in enumerate(cells):
+            book.active.cell(top + row, left + place, cell)
+    ranges = [(0, 0, 1, 0), (0, 1, 1, 1), (0, 2, 0, 3), (2, 1, 4, 1), (5, 1, 7, 1), (8, 1, 9, 1)]
+    for first, start, last, end in [*ranges, (3, 2, 3, 3), (10, 3, 14, 3), (20, 9, 22, 9)]:
+        book.active.merge_cells(None, top + first, left + start, top + last, left + end)
+    book.save(content)
+    cohort = load(SourceFile("cohort.xlsx", content.getvalue()))
+    assert values(cohort, "Apparat") == [*"XXXYYYZZ", None] and noted(cohort, "merged", "in Apparat.")
+    assert values(cohort, "f") == [0.5, None, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5, 8.5]
+
+
+def test_merged_scanners_saved_as_text_are_filled_in_but_other_blanks_are_not():
+    def read(name, written):
+        return values(load(column(name, [written.get(row, "") for row in range(20)])), name)
+
+    assert read("scanner", {0: "GE", 12: "Canon"}) == ["GE"] * 12 + ["Canon"] * 8
+    assert read("scanner", {0: "GE", 5: "GE", 12: "Canon"}).count(None) == 17
+    assert read("scanner", {1: "GE", 12: "Canon"}).count(None) == 18
+    assert read("mutation", {0: "KRAS", 12: "ALK"}).count(None) == 18
+
+
+@pytest.mark.parametrize("form", ["sav", "dta"])
+def test_labelled_codes_are_missing_in_any_language_and_labelled_amounts_stay(tmp_path, form):
+    columns = {
+        "age": ([*range(50, 63), 97, 998], {97: "Weigerung", 998: "ne sait pas"}, [None, None]),
+        "marker": ([*range(13), -2, -8], {-2: "geen monster", -8: "拒绝"}, [None, None]),
+        "nodes": ([0, 1, 2] * 4 + [3, 3, 55], {55: "nicht untersucht"}, [3, None]),
+        "packs": ([*range(5, 18), 0, 99], {0: "never smoked", 99: "99 or more"}, [0, 99]),
+    }
+    table = pd.DataFrame({"id": range(101, 116)} | {name: given[0] for name, given in columns.items()})
+    labels = {name: given[1] for name, given in columns.items()}
+    getattr(pyreadstat, f"write_{form}")(table, str(tmp_path / "file"), variable_value_labels=labels)
+    cohort = load(tmp_path / "file")
+    for name, (written, _, last) in columns.items():
+        assert values(cohort, name) == written[:-2] + last
+    assert noted(cohort, "age 97 'Weigerung'")
+    assert values(load(tmp_path / "file", not_missing=("age:97",)), "age")[-2:] == [97, None]
+
+
 @pytest.mark.parametrize("form", ["sav", "dta"])
 def test_value_labels_become_levels(tmp_path, form):
     table = pd.DataFrame({"id": range(101, 115), "grade": [2, 1] * 7, "age": [*range(50, 63), 999]})
@@ -162,6 +213,11 @@ def test_slicer_files_of_one_patient_each_become_one_cohort():
             "MIRP",
             "sample_name,image_voxel_size_x,image_noise_level",
             "morph_volume,cm_contrast_d1_3d_v_mrg_fbs_w25",
+        ),
+        (
+            "CERR",
+            "id,numVoxelsOrig,maxIntensityInterpReseg",
+            "original_shape_volume,original_glcm_contrast_3D_avg",
         ),
         ("CERR", "id,scanNum,structNum", "shapeS_volume,Original_glcmFeatS_AvgS_contrast"),
     ],

@@ -1,5 +1,7 @@
+import numpy as np
 import pytest
 
+from radiomics_core.base.errors import InputError
 from radiomics_core.cohort.spec import Undecided
 from tests.reading.helpers import column, load, noted, values, workbook
 
@@ -67,3 +69,75 @@ def test_levels_that_differ_in_case_or_spaces_are_one():
         column("stage", ["Stage II", "stage  ii ", "StageII", "Stage II", "Stage III", "Stage III."])
     )
     assert list(cohort.table["stage"].cat.categories) == ["Stage II", "Stage III"]
+
+
+MEASURED = [0.4, 0.9, 1.3, 2.2, 2.8, 3.1, 4.7, 5.5, 6.2, 7.9, 8.3, 12.6]
+
+
+@pytest.mark.parametrize("count", [1, 12, 40])
+@pytest.mark.parametrize(
+    ("cell", "number"), [("<0.01", 0.005), ("< 0,2", 0.1), ("≤0.1", 0.05), (">100", 100), (">= 20", 20)]
+)
+def test_values_beyond_a_limit_of_measurement_are_kept_by_a_stated_rule(cell, number, count):
+    others = [str(value).replace(".", "," if "," in cell else ".") for value in MEASURED]
+    file = column("Troponine", [cell] * count + others)
+    assert values(load(file), "Troponine") == [number] * count + MEASURED
+    assert noted(load(file), "half that limit", f"Troponine ({count})")
+    assert values(load(file, missing=(f"Troponine:{cell}",)), "Troponine") == [None] * count + MEASURED
+
+
+@pytest.mark.parametrize("levels", [["<1%", "1-49%", ">50%"], ["<60", ">60"], ["0", "1", "2", ">2"]])
+def test_ranges_stay_levels(levels):
+    assert values(load(column("group", levels * 5)), "group") == levels * 5
+
+
+def test_a_bound_in_the_middle_of_the_values_is_no_limit():
+    assert values(load(column("size", ["<8", *MEASURED])), "size") == [None, *MEASURED]
+
+
+def test_numbers_lost_among_words_are_pointed_out():
+    file = column("marker", MEASURED + ["negatief"] * 9)
+    assert noted(load(file), "read as text", "marker (9)")
+    assert values(load(file, missing=("negatief",)), "marker") == MEASURED + [None] * 9
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_percentages_and_fractions_get_one_scale(seed):
+    rng = np.random.default_rng(seed)
+    percent = rng.integers(2, 100, rng.integers(20, 80)).tolist()
+    forms = ["{} %", "{}%", *rng.choice(["{}%", "{}"], 2)]
+    cells = [forms[row].format(p) if row < 4 else p / 100 for row, p in enumerate(percent)]
+    for file in (column("share", cells), workbook(Data=[["id", "share"], *enumerate(cells)])):
+        assert values(load(file), "share") == [p / 100 for p in percent]
+    named = column("share (%)", [p if row % 3 else p / 100 for row, p in enumerate(percent)])
+    assert values(load(named), "share (%)") == [p / 100 for p in percent]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["85%", "40%", "0.5%"],
+        ["85%", "40", "0.5", "10", "1"],
+        ["0.8%", "1.2%", "0.5", "0.9", "0.3"],
+        ["0", "0", "1", "60%", "90%"],
+        ["0.1", "0.2", "0.4", "0.5", "0.7", "2.5", "14.1", "30%"],
+    ],
+)
+def test_percentages_on_one_scale_stay(cells):
+    assert values(load(column("share", cells)), "share") == [float(cell.strip("%")) for cell in cells]
+
+
+def test_a_stated_unit_far_from_the_other_numbers_is_not_taken_for_theirs():
+    assert values(load(column("size", ["45 mm", "30 mm", *MEASURED])), "size") == [None, None, *MEASURED]
+    assert values(load(column("size", ["14 cm", "15 cm", *MEASURED])), "size") == [14, 15, *MEASURED]
+
+
+@pytest.mark.parametrize("name", ["scanner", "smoking"])
+def test_blanks_merge_as_the_level_unknown(name):
+    file = column(name, ["A", "B", "", "C", "not known"])
+    merged = load(file, merge={f"{name}:C|Unknown": "other"})
+    assert values(merged, name) == ["A", "B", "other", "other", "other"]
+    assert merged.merged_levels == {name: {"C": "other", "unknown": "other"}}
+    assert values(load(file, merge={f"{name}:B|C": "other"}), name) == ["A", "other", None, "other", None]
+    with pytest.raises(InputError, match="no level"):
+        load(column(name, ["A", "B"]), merge={f"{name}:unknown": "A"})
