@@ -9,7 +9,7 @@ from radiomics_core.cohort.levels import is_number, with_columns
 from radiomics_core.cohort.spec import CohortSpec, Undecided
 from radiomics_core.cohort.vocabulary import OUTCOME
 from radiomics_core.reading.patients import LESION
-from radiomics_core.reading.reshape import naming_columns, varying
+from radiomics_core.reading.reshape import spreadable_columns, varying
 from radiomics_core.reading.roles import choose_volume
 
 MERGING = ("largest", "first", "mean", "weighted-mean")
@@ -22,11 +22,7 @@ class SeveralRows(Undecided):
     def __init__(self, table: pd.DataFrame, column: str, label: str) -> None:
         ids = table[column]
         self.column = column
-        self.spreadable = [
-            name
-            for name in naming_columns(table, [column])
-            if table[name].nunique() <= min(2 * ids.value_counts().max(), len(table) / 2)
-        ]
+        self.spreadable = spreadable_columns(table, column)
         repeated = ids[ids.duplicated()].unique()
         options = (
             f"{', '.join(MERGING)} or separate (they are different people), "

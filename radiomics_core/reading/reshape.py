@@ -14,7 +14,8 @@ from radiomics_core.reading.patients import LESION
 
 _VALUE = vocabulary.Terms(r"^(feature )?(values?|wert|valeur|valore?|waarde|值|値)$")
 _CAPTK_NAMES, _CAPTK_SETTINGS = ("Modality", "ROILabel", "FeatureFamily", "Feature"), "Parameters"
-_SEARCHED = 50  # columns among which one that names the rows is looked for
+_PAIRED = 10
+_SEARCHED = 50  # columns at either end among which one that names the rows is looked for
 
 
 def varying(table: pd.DataFrame, keys: list[str]) -> list[str]:
@@ -27,17 +28,30 @@ def varying(table: pd.DataFrame, keys: list[str]) -> list[str]:
     return [name for name in table if differs.get(name)]
 
 
-def naming_columns(table: pd.DataFrame, keys: list[str]) -> list[str]:
-    """Those that tell apart the rows which share the keys, as a lesion's number or a sequence's name does."""
+def _labels(table: pd.DataFrame, keys: list[str]) -> list[str]:
+    """Columns of words or whole numbers with no blank, those with the fewest values first."""
     names = [n for n in table if n not in keys and not feature_family(n) and volume_rank(n) is None]
     names = [
         name
-        for name in names[:_SEARCHED]
-        if table[name].notna().all()
-        and not (is_number(table[name]) and (table[name] % 1).any())
-        and not table.duplicated([*keys, name]).any()
+        for name in dict.fromkeys(names[:_SEARCHED] + names[-_SEARCHED:])
+        if table[name].notna().all() and not (is_number(table[name]) and (table[name] % 1).any())
     ]
     return sorted(names, key=lambda name: table[name].nunique())
+
+
+def naming_columns(table: pd.DataFrame, keys: list[str]) -> list[str]:
+    """Those that tell apart the rows which share the keys, as a lesion's number or a sequence's name does."""
+    return [name for name in _labels(table, keys) if not table.duplicated([*keys, name]).any()]
+
+
+def spreadable_columns(table: pd.DataFrame, key: str) -> list[str]:
+    """Those with a few levels that tell a patient's rows apart, alone or together with one other."""
+    most = 2 * table[key].value_counts().max()
+    few = [n for n in _labels(table, [key]) if table[n].nunique() <= most]
+    few = varying(table[[key, *few]], [key])[:_PAIRED]
+    if alone := naming_columns(table[[key, *few]], [key]):
+        return alone
+    return [name for name in few if naming_columns(table[[key, *few]], [key, name])]
 
 
 def as_one_record(table: pd.DataFrame, key: str, label: str, notes: list[str]) -> pd.DataFrame:
@@ -57,7 +71,16 @@ def as_one_record(table: pd.DataFrame, key: str, label: str, notes: list[str]) -
         return table
     unused = f" {listed(differing)} only told them apart, and is left out." if differing else ""
     notes.append(f"{label}: each patient's rows fill one another's blanks, and were made one.{unused}")
-    return rest.groupby(key, sort=False, as_index=False).first()[rest.columns]
+    # Under its plain name, a PSA taken at month 12 would pass for one that was known at the start.
+    at_first = filled[~table[key].duplicated()].any()
+    later = {
+        name: f"{_level_names(table[filled[name]].head(1), differing[:1]).iloc[0]}_{name}"
+        for name in rest
+        if differing and name in vocabulary.CLINICAL and name not in vocabulary.OUTCOME
+        if filled[name].any() and not at_first[name]
+    }
+    combined = rest.groupby(key, sort=False, as_index=False).first()[rest.columns]
+    return combined.set_axis(distinct([later.get(name, name) for name in rest]), axis=1)
 
 
 def _from_long_form(

@@ -89,6 +89,11 @@ def test_rows_that_fill_each_others_blanks_combine():
     assert noted(cohort, "fill one another's blanks")
 
 
+def test_what_only_a_later_visit_measured_is_named_after_it():
+    cohort = load("id,visit,age,psa\nA,start,60,\nA,month 12,,4.5\nB,start,70,\nB,month 12,,0.5\n")
+    assert list(cohort.table) == ["id", "age", "month 12_psa"]
+
+
 def test_no_value_is_lost_where_visits_disagree():
     with pytest.raises(Undecided, match="--spread Besuch"):
         load(VISITS.format(75))

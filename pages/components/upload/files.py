@@ -8,12 +8,13 @@ import pyarrow as pa
 import streamlit as st
 
 from pages.components.text import plain
-from pages.components.upload import draft
+from pages.components.upload import draft, rows
 from pages.components.upload.editor import Editor
 from radiomics_core.cohort.spec import SourceFile
 from radiomics_core.files.delimited import ENCODINGS
 from radiomics_core.files.formats import OpenFile
 from radiomics_core.files.grid import Sheet, matches
+from radiomics_core.reading.repeats import SeveralRows
 from radiomics_core.reading.revise import without_file
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_WORDS = 4, 30, 12
@@ -40,7 +41,9 @@ def show_files(editor: Editor) -> None:
                 _show_file(editor, opened[file.name])
     if not editor.opened:
         return
-    for column, name in zip(st.columns(3), ("encoding", "decimal", "repeated"), strict=True):
+    rows.show_grouping(editor)
+    rows.show_controls(editor)
+    for column, name in zip(st.columns(3), ("encoding", "decimal"), strict=False):
         with column:
             show_setting(editor, name)
     if len(editor.sheets) > 1:
@@ -56,6 +59,9 @@ def show_files(editor: Editor) -> None:
 
 
 def show_setting(editor: Editor, name: str, about: str = "") -> None:
+    if name == "repeated" and isinstance(editor.problem, SeveralRows):
+        rows.show_question(editor, editor.problem)
+        return
     if name != "encoding":
         editor.choice(name, getattr(editor.spec, name), about=about)
         return
