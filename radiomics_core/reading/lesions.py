@@ -8,7 +8,7 @@ import pandas as pd
 from radiomics_core.base.errors import InputError
 from radiomics_core.base.phrases import counted, listed
 from radiomics_core.cohort.choices import Choices
-from radiomics_core.cohort.levels import as_category, is_number, with_columns
+from radiomics_core.cohort.levels import as_category, with_columns
 from radiomics_core.cohort.spec import NONE, CohortSpec, Undecided
 from radiomics_core.files.layout import unique_names
 from radiomics_core.reading import patients
@@ -145,14 +145,13 @@ def _owners(lesions: Rows, other: Rows, spec: CohortSpec) -> Grouping | None:
         return len(ours & theirs) / len(ours | theirs)
 
     def least_overlap(whose: Grouping) -> float:
-        """Any column of small whole numbers overlaps with ids that count from 1."""
+        """A guess needs much, since any column of small whole numbers overlaps with ids that count from 1."""
         namesake = Choices(other.table.columns).find(whose.column or "")
         if namesake:
             return 0 if namesake == other.id else 1  # the other table has lesions too
-        text = whose.column is not None and not is_number(lesions.table[whose.column])
         if whose.prior == Prior.NAMED:
             return 0
-        return 0.5 if whose.small and (text or whose.prior == Prior.LIKELY) else 1
+        return 0.5 if whose.small else 1
 
     by_id = overlap(lesions.ids)
     column = lesions.patient or lesions.named(spec)
@@ -160,6 +159,9 @@ def _owners(lesions: Rows, other: Rows, spec: CohortSpec) -> Grouping | None:
         possible = [patients.by_column(lesions.table, column, lesions.id)]
     elif by_id < 0.9:
         possible = patients.candidates(Evidence(lesions.table, lesions.id), lesions.id)
+        namesake = Choices(lesions.table.columns).find(other.id)
+        if namesake and namesake != lesions.id and lesions.table[namesake].dropna().duplicated().any():
+            possible.append(patients.by_column(lesions.table, namesake, lesions.id))
     else:
         return None
     fitting = [whose for whose in possible if overlap(whose.patients) > max(least_overlap(whose), by_id)]

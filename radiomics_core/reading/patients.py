@@ -42,7 +42,7 @@ _ENDING = r"^[^\W_]+[\W_]+(.*\d.*)$"
 class Prior(Enum):
     NAMED = auto()  # a word says patient or lesion
     LIKELY = auto()  # it has the form of ids, or of ids with a suffix
-    POSSIBLE = auto()
+    POSSIBLE = auto()  # only the values speak for it
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +97,7 @@ def recognise(table: pd.DataFrame, id_column: str, named: str | None, notes: lis
 
 
 def candidates(evidence: Evidence, id_column: str) -> list[Grouping]:
-    return [*_repeating_columns(evidence, id_column), *_cut_ids(evidence.table[id_column])]
+    return [*_repeating_columns(evidence, id_column), *_cut_ids(evidence.table[id_column], evidence)]
 
 
 def _confirmed_patterns(
@@ -125,12 +125,7 @@ def _confirmed_patterns(
 def _is_confirmed(grouping: Grouping, evidence: Evidence) -> bool:
     if not grouping.plausible:
         return grouping.prior == Prior.NAMED and evidence.facts(grouping.groups, grouping.column).personal
-    # A value that a crowd shares is a limit or a default, such as the end of follow-up.
-    if grouping.prior == Prior.POSSIBLE and grouping.sizes[0] > 4 * grouping.sizes.mean() + 4:
-        return False
     likeness = evidence.likeness(grouping.groups)
-    if grouping.prior == Prior.POSSIBLE and likeness.z < _PROOF:
-        return False
     close = likeness.z >= _PROOF and likeness.excess >= _CLOSE
     facts = evidence.facts(grouping.groups, grouping.column)
     if facts.strangers:
@@ -178,10 +173,22 @@ def _repeating_columns(evidence: Evidence, id_column: str) -> Iterator[Grouping]
             coded = (
                 coded and distinct > len(values) / _USUAL_LESIONS and not texts.str.contains(r"[.,/]").any()
             )
-        yield by_column(evidence.table, name, id_column, Prior.LIKELY if coded else Prior.POSSIBLE)
+        if coded:
+            yield by_column(evidence.table, name, id_column, Prior.LIKELY)
+        elif _stands_out(evidence.table[name], evidence):
+            yield by_column(evidence.table, name, id_column, Prior.POSSIBLE)
 
 
-def _cut_ids(ids: pd.Series) -> Iterator[Grouping]:
+def _stands_out(values: pd.Series, evidence: Evidence) -> bool:
+    """Whether rows with the same value are alike beyond doubt."""
+    groups, levels = pd.factorize(values, sort=True)
+    groups[groups < 0] = len(levels) + np.arange((groups < 0).sum())
+    sizes = np.bincount(groups)
+    # A value that a crowd shares is a limit or a default, such as the end of follow-up.
+    return bool(sizes.max() <= 4 * sizes.mean() + 4) and evidence.likeness(groups).z >= _PROOF
+
+
+def _cut_ids(ids: pd.Series, evidence: Evidence) -> Iterator[Grouping]:
     names, seen = ids.tolist(), []
     for pattern in (*_STEMS, _ENDING):
         cut = re.compile(pattern).match
@@ -198,8 +205,10 @@ def _cut_ids(ids: pd.Series) -> Iterator[Grouping]:
             prior = Prior.NAMED
         elif pattern != _ENDING and recurring and not any(re.search(r"\d{3}", kind) for kind in kinds):
             prior = Prior.LIKELY
-        else:
+        elif _stands_out(patients, evidence):
             prior = Prior.POSSIBLE
+        else:
+            continue
         first = patients[several].iloc[0]
         reason = f"ids such as {listed(ids[patients == first].head(3))} share {first}"
         yield Grouping(patients, reason, prior=prior)
