@@ -13,7 +13,14 @@ from radiomics_core.cohort.spec import NONE, CohortSpec, Undecided
 from radiomics_core.files.grid import Sheet
 from radiomics_core.files.limits import check_shape
 from radiomics_core.reading.ids import near_matches, with_zeros
-from radiomics_core.reading.lesions import Rows, for_each_lesion, grouped, settle_repeated_ids, with_row_ids
+from radiomics_core.reading.lesions import (
+    Rows,
+    for_each_lesion,
+    grouped,
+    settle_repeated_ids,
+    whole_records,
+    with_row_ids,
+)
 from radiomics_core.reading.values import read_values
 
 
@@ -51,6 +58,7 @@ def join(sheets: list[Sheet], spec: CohortSpec, notes: list[str]) -> Joined:
     tables = [_read(sheet, label, joined, spec, notes) for sheet, label in zip(sheets, labels, strict=True)]
     if len(tables) > 1:
         tables = _in_one_spelling(tables, joined, spec, notes)
+    tables = [whole_records(rows, spec, notes) for rows in tables]
     ids_repeated = not all(rows.ids.is_unique for rows in tables)
     tables = with_row_ids([settle_repeated_ids(t, spec, len(tables) == 1, notes) for t in tables], spec)
     rows = (

@@ -56,8 +56,8 @@ def _spread_columns(table: pd.DataFrame, spec: CohortSpec) -> list[str]:
     return columns.several(parts) if columns.find(spec.spread or "") or columns.find(parts[0]) else []
 
 
-def settle_repeated_ids(rows: Rows, spec: CohortSpec, alone: bool, notes: list[str]) -> Rows:
-    """Afterwards the ids repeat only if the user says that the rows are lesions."""
+def whole_records(rows: Rows, spec: CohortSpec, notes: list[str]) -> Rows:
+    """Makes one row of those that copy or complete each other, which loses nothing."""
     if rows.ids.is_unique:
         return rows
     key, label = rows.id, rows.label
@@ -66,8 +66,14 @@ def settle_repeated_ids(rows: Rows, spec: CohortSpec, alone: bool, notes: list[s
         table = spread(table, key, by, label, notes)
     elif not table[key].is_unique and spec.repeated != "separate":
         table = as_one_record(table, key, label, notes)
-    if table[key].is_unique:
-        return replace(rows, table=table)
+    return replace(rows, table=table)
+
+
+def settle_repeated_ids(rows: Rows, spec: CohortSpec, alone: bool, notes: list[str]) -> Rows:
+    """Afterwards the ids repeat only if the user says that the rows are lesions."""
+    if rows.ids.is_unique:
+        return rows
+    table, key, label = rows.table, rows.id, rows.label
     if spec.repeated in MERGING and rows.named(spec) in (None, key):
         table = one_row_each(table, key, label, spec, notes)
     elif _unrelated(spec) and not alone:
@@ -101,12 +107,8 @@ def with_row_ids(tables: list[Rows], spec: CohortSpec) -> list[Rows]:
         whose = patients.by_column(rows.table, keys[rows.label], rows.id)
         ids = whose.patients
         if naming:
-            ids = (
-                ids
-                + " ("
-                + as_category(rows.table[Choices(rows.table.columns).one(naming)]).astype("str")
-                + ")"
-            )
+            lesion = as_category(rows.table[Choices(rows.table.columns).one(naming)])
+            ids = ids + " (" + lesion.astype("str") + ")"
         rows = _with_patients(rows, whose)
         return replace(rows, table=with_columns(rows.table, {rows.id: numbered_apart(ids)}))
 

@@ -179,7 +179,7 @@ def test_two_tables_of_lesions_join_by_the_lesion_and_never_by_order():
 @pytest.mark.parametrize("kind", ["suffix", "column", "repeated"])
 def test_recognised_groups_can_be_made_one_row(kind):
     table, groups = lesion_file(kind)
-    cohort = load(csv(table), repeated="mean")
+    cohort = load(csv(pd.concat([table, table.head(1)])), repeated="mean")
     assert cohort.roles.patient is None
     assert values(cohort, "original_glcm_F1") == pytest.approx(
         [table["original_glcm_F1"][groups == group].mean() for group in range(len(SIZES))]
