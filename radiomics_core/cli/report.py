@@ -7,11 +7,11 @@ import typer
 
 from radiomics_core.analyses.settings import ReportSettings
 from radiomics_core.base.errors import InputError
+from radiomics_core.base.writing import check_outputs, write_whole
 from radiomics_core.catalogue import analysis_of
 from radiomics_core.cli.framework import Files, command
 from radiomics_core.cli.output import (
     Running,
-    check_writable,
     print_json,
     print_notes,
     print_view,
@@ -40,8 +40,7 @@ def report(
     from radiomics_core.report.study import Plan, repeatable
     from radiomics_core.report.usual import usual_steps
 
-    for path in out, workbook, save_settings:
-        check_writable(path, *files, *filter(None, [settings]))
+    check_outputs([out, workbook, save_settings], [*files, settings])
     if settings and (chosen != ReportSettings() or spec != CohortSpec()):
         raise InputError("The settings file holds every setting of the study, so give no others beside it.")
     plan = Plan.from_text(settings.read_bytes(), str(settings)) if settings else None
@@ -52,13 +51,13 @@ def report(
     print_notes(f"Not repeated, because it used other files: {what}." for what in plan.left_out)
     with progress_bar(running) as progress:
         study = plan.run(cohort, progress)
-    out.write_text(study.html(), "utf-8")
+    write_whole(out, study.html().encode())
     if workbook:
-        workbook.write_bytes(study.workbook())
+        write_whole(workbook, study.workbook())
     if save_settings:
         steps = [repeatable(result) for result in study.results]
         repeated = Plan.of(cohort, spec, steps, plan.left_out, study.answers, study.extraction)
-        save_settings.write_text(repeated.to_text(), "utf-8")
+        write_whole(save_settings, repeated.to_text().encode())
     if running.as_json:
         print_json(
             {

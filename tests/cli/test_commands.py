@@ -152,6 +152,7 @@ def test_settings_file_repeats_the_study(run, tmp_path):
         ("select cohort.csv --generations 0", "generations must be between"),
         ("harmonise cohort.csv --out cohort.csv", "overwrite the input"),
         ("harmonise cohort.csv --out no/folder.csv", "folder that exists"),
+        ("report cohort.csv --out same --workbook same", "Two outputs would both go to same"),
         ("predict cohort.csv cohort.csv", "not a model file"),
         ("report cohort.csv --settings cohort.csv", "not a settings file"),
         ("formula --intercept 0 --term age=old --out model", "coefficient"),
