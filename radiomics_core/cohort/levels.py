@@ -19,7 +19,9 @@ def as_category(column: pd.Series) -> pd.Series:
     if column.dtype == "category":
         return column.cat.remove_unused_categories()
     if is_number(column):
-        column = column.map(lambda value: f"{value + 0:.15g}", na_action="ignore").astype("str")
+        codes, numbers = pd.factorize(column.to_numpy())
+        texts = np.array([*(f"{number + 0:.15g}" for number in numbers), None], object)
+        column = pd.Series(texts[codes], column.index, dtype="str", name=column.name)
     levels = sorted(
         column.dropna().unique(), key=lambda x: (x.casefold() not in NO - {"0"}, natural_key(x), x)
     )

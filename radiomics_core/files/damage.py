@@ -10,7 +10,7 @@ from radiomics_core.cohort.families import feature_family
 from radiomics_core.files.grid import Sheet, matches, spaced
 from radiomics_core.files.missing import CODES
 
-_ROWS, _COLUMNS = 200, 100  # the damage is never to one cell, so a sample shows it
+_ROWS, _COLUMNS = 100, 60  # the damage is never to one cell, so a sample shows it
 _INTACT = r"^-?(0[.,]\d{3,}|\d+[.,]\d{4,})$"
 _WHOLE = r"^-?[1-9](\d{3,}|\d{0,2}([.,]\d{3}){2,}|([.,]\d+)?[eE]\+?1[1-9])$"
 _ONE_GROUP = r"^-?[1-9]\d{0,2}[.,]\d{3}$"

@@ -18,7 +18,9 @@ _BATCH = 100_000  # cells that exist as Python strings at one time
 
 def trimmed(cells: pa.Array) -> pa.Array:
     """Blank cells become null."""
-    cells = pc.utf8_trim(cells, " \t\r\n\v\f\x00\x1a\xa0\u2009\u200b\u202f\u3000\ufeff")
+    # As signed bytes, those of other alphabets lie below the space too. Most cells have none.
+    if np.frombuffer(cells.buffers()[2] or b"", np.int8).min(initial=127) <= ord(" "):
+        cells = pc.utf8_trim(cells, " \t\r\n\v\f\x00\x1a\xa0\u2009\u200b\u202f\u3000\ufeff")
     return pc.if_else(pc.equal(cells, ""), None, cells)
 
 

@@ -51,11 +51,16 @@ class _Rows:
             shape = shapes(ids).dictionary_encode().indices.to_numpy()
             self._labelled = ~matches(ids, r"\d")
             self._with_id = ~self._labelled & (np.bincount(shape)[shape] > max(1, count / 10))
-        self._values = _numbers([cells for cells in columns if cells is not ids], count)
+        others = [cells for cells in columns if cells is not ids]
+        if self._with_id.all():  # as in most tables. An exact sum shows in a few columns.
+            others = [others[index] for index in spaced(len(others), 6)]
+        self._values = _numbers(others, count)
 
     def totals(self) -> Bools:
         best = np.zeros(len(self._values), bool)
-        if self._values.size:
+        sizes = np.sort(np.nan_to_num(np.abs(self._values)), axis=0)
+        # Beside a sum of the others, the second largest value is small.
+        if self._values.size and (not self._with_id.all() or (sizes[-1] > 2 * sizes[-2]).mean() > 1 / 4):
             for suspects in self._suspects():
                 if suspects.any() and (~suspects).sum() >= 2:
                     best = max(best, self._confirmed(suspects), key=np.count_nonzero)

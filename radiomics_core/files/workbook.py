@@ -73,5 +73,5 @@ def _text(cell: Any) -> str:
     if isinstance(cell, float):
         text = repr(cell).removesuffix(".0")
         # A fourth decimal tells the true number 1.234 from a typed '1.234', which may be over a thousand.
-        return text + "0" if _LIKE_THOUSANDS.fullmatch(text) else text
+        return text + "0" if len(text) < 9 and _LIKE_THOUSANDS.fullmatch(text) else text
     return cell.value if isinstance(cell, CellError) else str(cell)
