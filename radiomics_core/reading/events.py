@@ -48,7 +48,7 @@ def defined(
     levels = list(outcome_levels(column).cat.categories)
     rest = [level for level in levels if level not in positive]
     if negative is None:
-        chosen = _non_events(str(column.name), levels, positive)
+        chosen = non_events(column, positive)
         chosen += [level for level in rest if timed and level in vocabulary.LOST]
     else:
         chosen = levels_of(column).several(negative)
@@ -70,7 +70,9 @@ def without_unknowns(column: pd.Series, outcome: Outcome) -> pd.Series:
     return category.cat.remove_categories(others).cat.reorder_categories(category.cat.categories.drop(others))
 
 
-def _non_events(name: str, levels: list[str], positive: list[str]) -> list[str]:
+def non_events(column: pd.Series, positive: list[str]) -> list[str]:
+    """Among several other levels, one that is not understood may mean 'not known', so it is asked about."""
+    name, levels = column.name, list(outcome_levels(column).cat.categories)
     rest = [level for level in levels if level not in (*positive, *_unknowns(levels))]
     stems = [re.sub(r"\d+[a-d]?|\b[IV]+[A-Ca-c]?\b", "#", level) for level in levels]
     graded = {

@@ -1,6 +1,7 @@
 """The user's conditions on who is in the cohort."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,8 +9,8 @@ import pandas as pd
 from radiomics_core.base.arrays import Bools
 from radiomics_core.base.errors import InputError
 from radiomics_core.cohort.choices import Choices
-from radiomics_core.cohort.cohort import UNKNOWN
-from radiomics_core.cohort.levels import as_category, is_number
+from radiomics_core.cohort.cohort import UNKNOWN, Cohort, Outcome
+from radiomics_core.cohort.levels import as_category, is_number, with_columns
 
 _RANGE = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)?\.\.(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)?")
 
@@ -60,3 +61,30 @@ def excluded(
     return {
         f"Left out: {why}": names.isin(chosen).any(axis=1).to_numpy() for why, chosen in by_reason.items()
     }
+
+
+def without(cohort: Cohort, leaving: dict[str, Bools], status: Outcome | None) -> Cohort:
+    """Levels go with their last patient, except those of a timed status, which record how it was read."""
+    ids, outcome = cohort.ids, cohort.roles.outcome
+    for reason, rows in leaving.items():
+        cohort = cohort.exclude(cohort.ids.isin(ids[rows]).to_numpy(), reason)
+    if not len(cohort):
+        raise InputError(f"No patient is left. {cohort.exclusions[-1].reason}.")
+    if len(cohort) == len(ids):
+        return cohort
+    categories = cohort.table.select_dtypes("category")
+    if status and status != outcome:
+        categories = categories.drop(columns=status.column)
+    used = {name: as_category(column) for name, column in categories.items()}
+    return replace(cohort, table=with_columns(cohort.table, used))
+
+
+def with_levels_recorded(cohort: Cohort, everyone: pd.DataFrame) -> Cohort:
+    """Levels that only excluded patients have must not change what the cohort is."""
+    outcome, roles = cohort.roles.outcome, cohort.roles
+    assert outcome
+    as_read = everyone[outcome.column][everyone[roles.id].isin(cohort.ids)]
+    if as_read.count() > cohort.table[outcome.column].count():
+        return cohort
+    whole = Outcome(column=outcome.column, positive=outcome.positive)
+    return replace(cohort, roles=roles.model_copy(update={"outcome": whole}))

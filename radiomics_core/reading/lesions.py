@@ -25,7 +25,7 @@ from radiomics_core.reading.repeats import (
 )
 from radiomics_core.reading.reshape import as_one_record, naming_columns, spread
 
-_PATIENT = "same_patient"
+DERIVED_PATIENT = "same_patient"
 
 
 @dataclass(frozen=True)
@@ -173,7 +173,11 @@ def _owners(lesions: Rows, other: Rows, spec: CohortSpec) -> Grouping | None:
 def _with_patients(rows: Rows, whose: Grouping) -> Rows:
     name = whose.column
     if not name or name == rows.id or rows.table[name].isna().any():
-        name = _PATIENT if _PATIENT in (name, rows.patient) else unique_names([*rows.table, _PATIENT])[-1]
+        name = (
+            DERIVED_PATIENT
+            if DERIVED_PATIENT in (name, rows.patient)
+            else unique_names([*rows.table, DERIVED_PATIENT])[-1]
+        )
     table = with_columns(rows.table, {name: whose.patients})
     return replace(rows, table=table, patient=name, reason=whose.reason)
 

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import pandas as pd
 
-from radiomics_core.base.arrays import Bools
 from radiomics_core.base.errors import InputError
 from radiomics_core.base.phrases import counted, listed
 from radiomics_core.cohort.choices import Choices, distinct
@@ -20,7 +19,7 @@ from radiomics_core.files.layout import unique_names
 from radiomics_core.files.typed import read_frame
 from radiomics_core.reading.checks import outlying_patients, separating_columns
 from radiomics_core.reading.events import outcome_levels, without_unknowns
-from radiomics_core.reading.filters import excluded, left_out
+from radiomics_core.reading.filters import excluded, left_out, with_levels_recorded, without
 from radiomics_core.reading.ids import ids_of, numbered, with_id
 from radiomics_core.reading.join import Joined, join
 from radiomics_core.reading.outcome import choose_outcome, event_by_time
@@ -111,11 +110,11 @@ def build_cohort(files: Sequence[OpenFile | Sheet], spec: CohortSpec) -> Reading
     name = sheets[0].file + (f" and {counted(len(files) - 1, 'more file')}" if len(files) > 1 else "")
     merges = merged_levels(joined.table, spec)
     cohort = Cohort(table, roles, name, tuple(joined.exclusions), synthetic=synthetic, merged_levels=merges)
-    cohort = _without(cohort, leaving, status)
+    cohort = without(cohort, leaving, status)
     everyone = table
     if status and status.negative is not None:
         everyone = with_columns(table, as_read)
-        cohort = _with_levels_recorded(cohort, everyone)
+        cohort = with_levels_recorded(cohort, everyone)
     separating, outliers = separating_columns(cohort), outlying_patients(cohort)
     if separating:
         notes.append(
@@ -129,33 +128,6 @@ def build_cohort(files: Sequence[OpenFile | Sheet], spec: CohortSpec) -> Reading
     return Reading(
         replace(cohort, notes=tuple(notes)), everyone, joined, status, reasons, separating, outliers
     )
-
-
-def _without(cohort: Cohort, leaving: dict[str, Bools], status: Outcome | None) -> Cohort:
-    """Levels go with their last patient, except those of a timed status, which record how it was read."""
-    ids, outcome = cohort.ids, cohort.roles.outcome
-    for reason, rows in leaving.items():
-        cohort = cohort.exclude(cohort.ids.isin(ids[rows]).to_numpy(), reason)
-    if not len(cohort):
-        raise InputError(f"No patient is left. {cohort.exclusions[-1].reason}.")
-    if len(cohort) == len(ids):
-        return cohort
-    categories = cohort.table.select_dtypes("category")
-    if status and status != outcome:
-        categories = categories.drop(columns=status.column)
-    used = {name: as_category(column) for name, column in categories.items()}
-    return replace(cohort, table=with_columns(cohort.table, used))
-
-
-def _with_levels_recorded(cohort: Cohort, everyone: pd.DataFrame) -> Cohort:
-    """Levels that only excluded patients have must not change what the cohort is."""
-    outcome, roles = cohort.roles.outcome, cohort.roles
-    assert outcome
-    as_read = everyone[outcome.column][everyone[roles.id].isin(cohort.ids)]
-    if as_read.count() > cohort.table[outcome.column].count():
-        return cohort
-    whole = Outcome(column=outcome.column, positive=outcome.positive)
-    return replace(cohort, roles=roles.model_copy(update={"outcome": whole}))
 
 
 def identified_sheets(files: Sequence[OpenFile | Sheet], spec: CohortSpec) -> list[Sheet]:

@@ -44,8 +44,9 @@ def choose_outcome(
             f"{name} has {len(levels)} different values, and an outcome has at most {MOST_LEVELS}. "
             "For a survival time, take the status as the outcome and count events up to a time (--time, --by)."
         )
-    given = spec.positive
-    positive = obvious_event(table[name]) if given is None else levels_of(table[name]).several(given)
+    positive = obvious_event(table[name])  # which may be a level that nobody has
+    if spec.positive is not None and list(spec.positive) != positive:
+        positive = levels_of(table[name]).several(spec.positive)
     if not positive:
         raise Undecided(
             "positive", f"Which levels of {name} are the event? Its levels: {listed(levels, 12)}.", "A,B"

@@ -5,6 +5,7 @@ from radiomics_core.cohort.cohort import Cohort, Outcome
 from radiomics_core.cohort.families import volume_rank
 from radiomics_core.cohort.spec import NONE, CohortSpec
 from radiomics_core.reading.events import obvious_event
+from radiomics_core.reading.lesions import DERIVED_PATIENT
 
 
 def resolved(spec: CohortSpec, cohort: Cohort) -> CohortSpec:
@@ -12,7 +13,7 @@ def resolved(spec: CohortSpec, cohort: Cohort) -> CohortSpec:
     roles, status = cohort.roles, _status(spec, cohort)
     return spec.replace(
         id=spec.id or _id(cohort),
-        patient=spec.patient or (None if roles.patient else NONE),
+        patient=spec.patient or _patient(spec, cohort),
         outcome=status.column if status else NONE,
         positive=status.positive if status else None,
         negative=_negative(spec, status, cohort) if status else None,
@@ -30,6 +31,15 @@ def _id(cohort: Cohort) -> str | None:
     name = cohort.roles.id
     namesakes = [other for other in cohort.table if folded(other).partition("(")[0] == folded(name)]
     return name if len(namesakes) <= 1 else None
+
+
+def _patient(spec: CohortSpec, cohort: Cohort) -> str | None:
+    """None where no column of the files can be named: the patients were told by their ids, or by copies."""
+    name = cohort.roles.patient
+    if name is None:
+        return NONE
+    # Naming the column would also change which rows are spread or made one.
+    return None if name.startswith(DERIVED_PATIENT) or spec.repeated or spec.spread else name
 
 
 def _volume(spec: CohortSpec, cohort: Cohort) -> str | None:

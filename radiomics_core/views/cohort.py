@@ -13,6 +13,7 @@ from radiomics_core.cohort.families import feature_family
 from radiomics_core.cohort.levels import as_category, is_number
 from radiomics_core.harmonise.harmoniser import Harmoniser
 from radiomics_core.pipeline.eligibility import with_large_scanners
+from radiomics_core.pipeline.patients import patient_names
 from radiomics_core.pipeline.recipe import Harmonising
 from radiomics_core.reading.load import Reading
 from radiomics_core.views.blocks import Block, Fact, Facts, Notes, Paragraph, Table, Verdict, View
@@ -35,10 +36,10 @@ def analysed(cohort: Cohort) -> Cohort:
 
 def headline(cohort: Cohort) -> list[Block]:
     roles, used = cohort.roles, analysed(cohort)
-    start = ("Synthetic demo data, not real patients: " if cohort.synthetic else "") + counted(
-        len(cohort), "patient"
-    )
-    facts = [Fact("Patients", f"{len(cohort):,}")]
+    start = ("Synthetic demo data, not real patients: " if cohort.synthetic else "") + _size(cohort)
+    facts = [Fact("Patients", f"{_patients(cohort):,}")]
+    if roles.patient:
+        facts.append(Fact("Lesions", f"{len(cohort):,}"))
     if roles.outcome is None:
         verdict = Verdict(f"{start}, and no outcome yet. Choose its column, or add the file that has it.")
     else:
@@ -52,7 +53,11 @@ def headline(cohort: Cohort) -> list[Block]:
             verdict = Verdict(f"{sentence} Analyses need patients both with and without it.", "caution")
         facts.append(Fact("Events", f"{events:,}"))
     facts += [
-        Fact("Will be analysed", f"{len(used):,}", "After the exclusions that are listed below."),
+        Fact(
+            "Will be analysed",
+            f"{len(used):,}",
+            f"{_rows(cohort)} after the exclusions that are listed below.",
+        ),
         Fact("Scanners", str(cohort.scanners.nunique()) if roles.scanner else "Not known"),
         Fact("Radiomic features", f"{len(roles.radiomic):,}"),
         Fact("Clinical variables", f"{len(roles.clinical):,}"),
@@ -76,8 +81,8 @@ def unassigned_table(reading: Reading) -> Table:
 
 def scanner_table(cohort: Cohort) -> Table:
     used = analysed(cohort)
-    kept = cohort.ids.isin(used.ids)
-    table = pd.DataFrame({"Scanner": cohort.scanners, "Patients": 1})
+    kept, rows = cohort.ids.isin(used.ids), _rows(cohort)
+    table = pd.DataFrame({"Scanner": cohort.scanners, rows: 1})
     if cohort.roles.outcome:
         table["Events"] = (cohort.roles.outcome.events(cohort.table) == 1).astype(int)
     table = table.assign(Analysed=kept.astype(int)).groupby("Scanner", as_index=False).sum()
@@ -87,13 +92,13 @@ def scanner_table(cohort: Cohort) -> Table:
         f"Under {_DEFAULTS.min_patients} patients, and so left out: {listed(small)}. "
         "To keep them, merge them with another scanner, or pool them when harmonising."
     )
-    table = table.sort_values("Patients", ascending=False, kind="stable")
-    return Table("Patients per scanner", table, caption if len(small) else "")
+    table = table.sort_values(rows, ascending=False, kind="stable")
+    return Table(f"{rows} per scanner", table, caption if len(small) else "")
 
 
 def exclusion_tables(cohort: Cohort) -> list[Table]:
     exclusions = analysed(cohort).exclusions
-    counts = pd.DataFrame([(len(e.ids), e.reason) for e in exclusions], columns=["Patients", "Reason"])
+    counts = pd.DataFrame([(len(e.ids), e.reason) for e in exclusions], columns=[_rows(cohort), "Reason"])
     ids = pd.DataFrame([(name, e.reason) for e in exclusions for name in e.ids], columns=["Id", "Reason"])
     return [
         Table("Left out of the analyses", counts),
@@ -114,7 +119,8 @@ def view(reading: Reading) -> View:
     roles = cohort.roles
     families = ", ".join(f"{name} {count}" for name, count in _families(cohort).items())
     columns = [
-        ["Patient id", roles.id],
+        ["Lesion id" if roles.patient else "Patient id", roles.id],
+        *([["Patient", roles.patient]] if roles.patient else []),
         ["Outcome", str(roles.outcome or "none")],
         ["Scanner", roles.scanner or "none"],
         ["Tumour volume", roles.volume or "none"],
@@ -147,11 +153,13 @@ def summary(reading: Reading) -> dict[str, Any]:
     cohort = reading.cohort
     roles, used = cohort.roles, analysed(cohort)
     return {
-        "patients": len(cohort),
+        "patients": _patients(cohort),
+        "lesions": len(cohort) if roles.patient else None,
         "with_outcome": len(cohort.with_known_outcome()) if roles.outcome else None,
         "events": _events(cohort) if roles.outcome else None,
         "analysed": len(used),
         "id": roles.id,
+        "patient": roles.patient,
         "outcome": roles.outcome.column if roles.outcome else None,
         "positive": list(roles.outcome.positive) if roles.outcome else None,
         "negative": _no_event(cohort) if roles.outcome else None,
@@ -172,6 +180,19 @@ def summary(reading: Reading) -> dict[str, Any]:
         "near_matches": reading.joined.proposed,
         "notes": list(cohort.notes),
     }
+
+
+def _patients(cohort: Cohort) -> int:
+    return patient_names(cohort).nunique()
+
+
+def _rows(cohort: Cohort) -> str:
+    return "Lesions" if cohort.roles.patient else "Patients"
+
+
+def _size(cohort: Cohort) -> str:
+    patients = counted(_patients(cohort), "patient")
+    return f"{counted(len(cohort), 'lesion')} of {patients}" if cohort.roles.patient else patients
 
 
 def _events(cohort: Cohort) -> int:

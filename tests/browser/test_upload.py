@@ -1,6 +1,12 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from radiomics_core.cohort.spec import CohortSpec, SourceFile
+from radiomics_core.reading.load import load_cohort
 from tests.browser.dashboard import go_to, pick, settle
 
 pytestmark = pytest.mark.browser
@@ -115,3 +121,73 @@ def test_a_failed_upload_leaves_the_cohort_and_a_control_settles_an_ambiguous_on
     choose(page, "Text encoding", "Cyrillic")
     expect(alert(page, "its encoding is a guess")).to_have_count(0)
     assert stored(server).table.iloc[0, 2] == "mдnnlich"
+
+
+def patients(**more):
+    rng = np.random.default_rng(0)
+    about = {"id": [f"P{n}" for n in range(60)], "recurrence": ["yes", "no", "no"] * 20, "death": [0, 1] * 30}
+    features = {f"glcm_{name}": rng.normal(10, 1, 60) for name in "abcdef"}
+    return pd.DataFrame(about | {"age": rng.integers(40, 90, 60)} | features | more)
+
+
+def test_unassigned_columns_are_settled_at_once_and_a_guess_stays(page, server):
+    table = patients(AGEDX=np.arange(60) % 23 + 50, TTR=np.arange(60) % 17 + 0.5)
+    table.iloc[7, 4:10] *= 30
+    upload(page, csv("cohort.csv", table.to_csv(index=False)))
+    expect(alert(page, "2 columns not used yet")).to_be_visible()
+    expect(page.get_by_text("Guessed from the names")).to_be_visible()
+    assert stored(server).roles.unassigned == ("AGEDX", "TTR")
+    settle(page)
+    grid = page.get_by_test_id("stDataFrame").first
+    grid.click(position={"x": 20, "y": 52})
+    for key in ("ArrowRight", "Space"):
+        page.wait_for_timeout(300)
+        page.keyboard.press(key)
+    settle(page)
+    page.get_by_role("button", name="Use the ticked").click()
+    expect(alert(page, "not used yet")).to_have_count(0)
+    assert stored(server).roles.clinical == ("age", "AGEDX") and "TTR" in stored(server).roles.ignored
+
+    expect(alert(page, "Features far from everyone else's: P7")).to_be_visible()
+    settle(page)
+    page.get_by_role("button", name="Leave out", exact=True).click()
+    expect(alert(page, "59 patients")).to_be_visible()
+
+    unfold(page, "Merge levels")
+    choose(page, "Column", "recurrence")
+    choose(page, "Levels to merge", "yes")
+    page.get_by_label("Name of the merged level").fill("back")
+    page.get_by_role("button", name="Merge", exact=True).click()
+    expect(alert(page, "The event is that recurrence is back")).to_be_visible()
+
+
+def test_levels_that_are_not_understood_are_asked_about(page, server):
+    upload(page, csv("cohort.csv", patients(tila=["kuollut", "elossa", "kadonnut"] * 20).to_csv(index=False)))
+    expect(alert(page, "60 patients")).to_be_visible()
+    choose(page, "Outcome", "tila")
+    choose(page, "Event", "kuollut")
+    expect(alert(page, "Which levels of tila are no event")).to_be_visible()
+    choose(page, "No event", "elossa")
+    expect(alert(page, "tila is kuollut: 20 of 40 have it. No event: elossa.")).to_be_visible()
+
+
+def test_a_stored_cohort_changes_only_when_asked(page, server):
+    files = [SourceFile("cohort.csv", patients(TTR=np.arange(60) % 17 + 0.5).to_csv(index=False).encode())]
+    earlier = load_cohort(files, CohortSpec(role={"TTR": "radiomic"}))
+    space = server.workspace()
+    space.mark_opened(space.save_cohort(earlier, files, CohortSpec()))
+    page.reload()
+    expect(alert(page, "Is radiomic, and would now be unassigned: TTR")).to_be_visible()
+    choose(page, "Tumour volume", "glcm_a")
+    assert (stored(server).roles.volume, stored(server).roles.radiomic) == ("glcm_a", earlier.roles.radiomic)
+
+    earlier = replace(earlier, table=earlier.table.assign(age=999.0))
+    space.save_cohort(earlier, files, CohortSpec())
+    page.reload()
+    expect(alert(page, "Would now be read differently: age")).to_be_visible()
+    settle(page)
+    expect(page.get_by_text("Which column is what", exact=True)).to_have_count(0)
+    assert stored(server).digest == earlier.digest
+    page.get_by_role("button", name="Read the files again").click()
+    expect(alert(page, "1 column not used yet")).to_be_visible()
+    assert stored(server).table["age"].max() < 90

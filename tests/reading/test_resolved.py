@@ -4,7 +4,7 @@ import pytest
 
 from radiomics_core.cohort import vocabulary
 from radiomics_core.cohort.spec import CohortSpec
-from radiomics_core.reading import roles
+from radiomics_core.reading import block, proposals
 from radiomics_core.reading.load import load_cohort
 from radiomics_core.reading.resolved import resolved
 from radiomics_core.workspace.cohort_files import describe, read_cohort, to_parquet
@@ -34,6 +34,9 @@ LESIONS = WITH_IDS + "\nP1,S1,1,42,57,b,1,9.5,9.25,99.5,1"
         ([WITH_IDS], {"clinical": ("site (a", "b)"), "ignore": ("*Volume",), "keep": {"age": "55.."}}),
         ([WITH_IDS], {"radiomic": ("glcm*",), "external": {"scanner": "S1"}, "outcome": "none"}),
         ([WITH_IDS], {"role": {"qzx": "unassigned", "age": "unassigned"}}),
+        ([LESIONS], {"patient": "patient_id"}),
+        (["id,Patient,outcome,f\n" + "".join(f"L{n},P{n // 2},{n // 2 % 2},{n}.5\n" for n in range(24))], {}),
+        (["id,outcome,f\nA1,0,0.5\nA2,0,1.5\n"], {"outcome": "outcome"}),
         ([LESIONS], {"repeated": "largest", "ignore": ("*Volume",)}),
     ],
 )
@@ -43,8 +46,9 @@ def test_the_same_files_give_the_same_cohort(texts, choices, monkeypatch):
     written = resolved(spec, read_cohort(to_parquet(cohort), describe(cohort), "Stored"))
     assert resolved(written, cohort) == written
 
-    for terms in (vocabulary.SCANNER, vocabulary.OUTCOME, vocabulary.CLINICAL, vocabulary.FOLLOW_UP):
+    for terms in (vocabulary.SCANNER, vocabulary.OUTCOME, vocabulary.BASELINE, vocabulary.FOLLOW_UP):
         monkeypatch.setattr(terms, "rank", lambda name: None)
-    monkeypatch.setattr(roles, "feature_family", lambda name: None)
+    for module in (block, proposals):
+        monkeypatch.setattr(module, "feature_family", lambda name: None)
     again = load_cohort(files, CohortSpec.model_validate_json(written.model_dump_json()))
     assert (again.roles, again.digest) == (cohort.roles, cohort.digest)

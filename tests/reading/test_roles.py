@@ -11,6 +11,7 @@ from radiomics_core.pipeline.frozen.merging import merged_sources
 from radiomics_core.pipeline.recipe import Matching
 from radiomics_core.reading import demo
 from radiomics_core.reading.load import load_cohort
+from radiomics_core.views.cohort import headline
 from tests.reading.helpers import load, noted
 
 PATIENTS, FEATURES = 90, 24
@@ -183,3 +184,12 @@ def test_a_patient_unlike_all_others_is_pointed_out_and_can_be_left_out():
     ):
         with pytest.raises(InputError, match=message):
             load(table, exclude=exclude)
+
+
+def test_merging_keeps_a_patients_lesions_together():
+    first, second = (table_of(np.random.default_rng(seed), "numbered") for seed in (10, 11))
+    lesions = load(first.assign(whose=[f"w{n // 3}" for n in range(PATIENTS)]), patient="whose")
+    merged = load_cohort(*merged_sources(lesions, load(second.assign(id="Q" + second["id"])), Matching()))
+    assert (len(merged), merged.table[merged.roles.patient].nunique()) == (180, 120)
+    assert headline(merged)[0].text.startswith("180 lesions of 120 patients")
+    assert merged.roles.by_column() == lesions.roles.by_column()

@@ -18,7 +18,11 @@ from radiomics_core.reading.roles import MOST_SCANNERS
 
 def with_few_values(reading: Reading, most: int) -> list[str]:
     counts = reading.distinct
-    names = [name for name in counts if 0 < counts[name] <= most and name != reading.joined.id]
+    names = [
+        name
+        for name in counts
+        if 0 < counts[name] <= most and name not in (reading.joined.id, reading.joined.patient)
+    ]
     return sorted(names, key=lambda name: feature_family(name) is not None)
 
 

@@ -1,21 +1,23 @@
 """The patients that a model is applied to, and how their columns match its variables."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
+import pandas as pd
 import streamlit as st
 
 from pages.components import session
 from pages.components.text import plain
 from radiomics_core.base.phrases import listed
 from radiomics_core.base.settings import Settings
-from radiomics_core.cohort.cohort import Cohort, Outcome
-from radiomics_core.cohort.levels import as_category
+from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.cohort.spec import NONE, CohortSpec, SourceFile, Undecided
 from radiomics_core.pipeline.frozen.matching import find_columns, missing_columns
 from radiomics_core.pipeline.frozen.model import RiskModel
 from radiomics_core.pipeline.frozen.reading import read_for
 from radiomics_core.pipeline.recipe import Matching
+from radiomics_core.reading.events import defined, non_events, outcome_levels, without_unknowns
 from radiomics_core.workspace.entries import CohortEntry
 
 _FILE = "file"
@@ -52,7 +54,7 @@ def choose_patients(models: Sequence[RiskModel], purpose: str, needs_outcome: bo
     ):
         files = [SourceFile(file.name, file.getvalue()) for file in uploaded]
         try:
-            cohort, spec = read_for(models, files, CohortSpec(outcome=None if needs_outcome else NONE))
+            cohort, spec = _read(models, files, needs_outcome)
         except Undecided as question:
             st.warning(
                 plain(
@@ -68,6 +70,16 @@ def choose_patients(models: Sequence[RiskModel], purpose: str, needs_outcome: bo
     return None
 
 
+def _read(
+    models: Sequence[RiskModel], files: list[SourceFile], needs_outcome: bool
+) -> tuple[Cohort, CohortSpec]:
+    """A question about the outcome's levels is put afterwards, beside the outcome."""
+    if needs_outcome:
+        with suppress(Undecided):
+            return read_for(models, files, CohortSpec())
+    return read_for(models, files, CohortSpec(outcome=NONE))
+
+
 def with_chosen_outcome(cohort: Cohort, models: Sequence[RiskModel], key: str) -> Cohort | None:
     table, outcome = cohort.table, cohort.roles.outcome
     outcome = outcome or next((m.outcome for m in models if m.outcome and m.outcome.column in table), None)
@@ -78,7 +90,7 @@ def with_chosen_outcome(cohort: Cohort, models: Sequence[RiskModel], key: str) -
     column = left.selectbox("Outcome", columns, start, key=f"{key}.outcome")
     if column is None:
         return None
-    levels = as_category(table[column])
+    levels = outcome_levels(table[column])
     known = (
         [level for level in outcome.positive if level in levels.cat.categories]
         if outcome and outcome.column == column
@@ -87,14 +99,39 @@ def with_chosen_outcome(cohort: Cohort, models: Sequence[RiskModel], key: str) -
     positive = right.multiselect(
         "Levels that count as the event", levels.cat.categories, known, key=f"{key}.{column}.event"
     )
-    chosen = Outcome(column=column, positive=tuple(positive))
-    if not positive or chosen == cohort.roles.outcome:
-        return cohort if positive else None
+    if not positive:
+        return None
+    rest = [level for level in levels.cat.categories if level not in positive]
+    negative = (
+        rest
+        if outcome and outcome is cohort.roles.outcome and positive == known
+        else _no_event(levels, positive)
+    )
+    if len(rest) > 1 or negative != rest:
+        negative = right.multiselect(
+            "Levels that count as no event",
+            rest,
+            negative,
+            key=f"{key}.{column}.{rest}.no event",
+            help="Patients with a level that is in neither list are left out.",
+        )
+        if not negative:
+            return None
+    chosen = defined(levels, positive, tuple(negative))
+    if chosen.negative is None and str(chosen) == str(cohort.roles.outcome):
+        return cohort
     return replace(
         cohort,
-        table=table.assign(**{column: levels}),
+        table=table.assign(**{column: without_unknowns(levels, chosen)}),
         roles=cohort.roles.model_copy(update={"outcome": chosen}),
     )
+
+
+def _no_event(levels: pd.Series, positive: list[str]) -> list[str]:
+    try:
+        return non_events(levels, positive)
+    except Undecided:
+        return []
 
 
 def choose_columns(models: Sequence[RiskModel], cohort: Cohort, key: str) -> Matching | None:

@@ -12,7 +12,9 @@ from radiomics_core.cohort.levels import is_number
 from radiomics_core.cohort.spec import NONE, CohortSpec, SourceFile
 from radiomics_core.pipeline.frozen.matching import as_numbers, as_text, find_columns
 from radiomics_core.pipeline.frozen.overlap import Fingerprints
+from radiomics_core.pipeline.patients import patient_names
 from radiomics_core.pipeline.recipe import Matching
+from radiomics_core.reading.lesions import DERIVED_PATIENT
 
 
 def merged_sources(first: Cohort, second: Cohort, settings: Matching) -> tuple[list[SourceFile], CohortSpec]:
@@ -49,9 +51,14 @@ def merged_sources(first: Cohort, second: Cohort, settings: Matching) -> tuple[l
         or (as_text(second.table[own_scanner]) if own_scanner else second.name),
         event: second.roles.outcome.events(second.table),
     }
+    patient = roles.patient or (DERIVED_PATIENT if second.roles.patient else None)
+    if patient:
+        marks[patient] = patient_names(second)
     added = pd.concat([added, pd.DataFrame(marks)], axis=1)[~repeated]
     added = added.replace({name: merges for name, merges in first.merged_levels.items() if name in added})
     marks = {roles.id: first.ids, scanner: first.scanners, event: outcome.events(first.table)}
+    if patient:
+        marks[patient] = patient_names(first)
     table = pd.concat(
         [pd.concat([first.table[list(shared)], pd.DataFrame(marks)], axis=1), added], ignore_index=True
     )
@@ -60,6 +67,7 @@ def merged_sources(first: Cohort, second: Cohort, settings: Matching) -> tuple[l
         table["Kept aside"] = np.where(table[roles.id].isin(first.external().ids), "external", "development")
     spec = CohortSpec(
         id=roles.id,
+        patient=patient,
         outcome=event,
         positive=("yes",),
         scanner=scanner,
