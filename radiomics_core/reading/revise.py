@@ -4,12 +4,16 @@ from typing import Any
 
 from radiomics_core.cohort.choices import Choices
 from radiomics_core.cohort.cohort import Outcome
-from radiomics_core.cohort.spec import CohortSpec
+from radiomics_core.cohort.spec import NONE, CohortSpec
 
 
 def with_outcome(spec: CohortSpec, status: Outcome | None) -> CohortSpec:
     """Stores an outcome that was guessed, so that no later change makes another guess."""
     return spec.replace(outcome=status.column, positive=spec.positive or status.positive) if status else spec
+
+
+def without_outcome(spec: CohortSpec) -> CohortSpec:
+    return spec.replace(outcome=NONE, positive=None, negative=None, time=(), by=None)
 
 
 def without_file(spec: CohortSpec, file: str) -> CohortSpec:

@@ -82,7 +82,7 @@ def _decimals(values: Floats) -> Ints:
 
 def _few(marked: Bools) -> Bools:
     """A look that several of the block share says nothing."""
-    return marked & (marked.sum() <= min(3, max(1, len(marked) / 5)))
+    return marked & (marked.sum() <= min(3, len(marked) / 4))
 
 
 def _company(values: Floats, measured: Bools, others: Bools) -> Floats:

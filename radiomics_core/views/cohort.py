@@ -45,8 +45,8 @@ def headline(cohort: Cohort) -> list[Block]:
     else:
         events, known = _events(cohort), len(cohort.with_known_outcome())
         sentence = f"{start}. The event is that {roles.outcome}: {events:,} of {known:,} have it."
-        if others := _no_event(cohort):
-            sentence += f" No event: {listed(others, 12)}."
+        if len(others := _no_event(cohort)) > 1 or roles.outcome.negative:
+            sentence += f" No event means {' or '.join(others)}."
         if 0 < _events(used) < len(used):
             verdict = Verdict(sentence, "good")
         else:
@@ -122,6 +122,7 @@ def view(reading: Reading) -> View:
         ["Lesion id" if roles.patient else "Patient id", roles.id],
         *([["Patient", roles.patient]] if roles.patient else []),
         ["Outcome", str(roles.outcome or "none")],
+        ["No event", " or ".join(_no_event(cohort)) if roles.outcome else "none"],
         ["Scanner", roles.scanner or "none"],
         ["Tumour volume", roles.volume or "none"],
         ["Clinical", ", ".join(roles.clinical) or "none"],

@@ -168,7 +168,17 @@ def test_levels_that_are_not_understood_are_asked_about(page, server):
     choose(page, "Event", "kuollut")
     expect(alert(page, "Which levels of tila are no event")).to_be_visible()
     choose(page, "No event", "elossa")
-    expect(alert(page, "tila is kuollut: 20 of 40 have it. No event: elossa.")).to_be_visible()
+    expect(alert(page, "tila is kuollut: 20 of 40 have it. No event means elossa.")).to_be_visible()
+
+
+def test_a_level_that_comes_with_another_file_is_asked_about(page, server):
+    upload(page, csv("first.csv", patients().to_csv(index=False)))
+    expect(alert(page, "60 patients")).to_be_visible()
+    more = patients(id=[f"Q{n}" for n in range(60)], recurrence=["yes", "no", "kadonnut"] * 20, glcm_a=0.5)
+    upload(page, csv("second.csv", more.to_csv(index=False)), label="Add a file")
+    expect(alert(page, "Which levels of recurrence are no event")).to_be_visible()
+    choose(page, "No event", "no")
+    expect(alert(page, "recurrence is yes: 40 of 100")).to_be_visible()
 
 
 def test_a_stored_cohort_changes_only_when_asked(page, server):

@@ -1,6 +1,7 @@
 """The files and choices on show, what they were read as, and widgets that change the choices."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,11 +9,11 @@ import streamlit as st
 
 from pages.components.upload import draft
 from radiomics_core.base.errors import InputError
-from radiomics_core.cohort.spec import CohortSpec, SourceFile
+from radiomics_core.cohort.spec import CohortSpec, SourceFile, Undecided
 from radiomics_core.files.formats import OpenFile
 from radiomics_core.files.grid import Sheet
 from radiomics_core.reading.load import Reading, build_cohort, identified_sheets
-from radiomics_core.reading.revise import with_outcome, without_columns
+from radiomics_core.reading.revise import with_outcome, without_columns, without_outcome
 
 _CONTROLS = CohortSpec.controls()
 _LAST = "upload.last"
@@ -100,6 +101,10 @@ def editor_for(files: list[SourceFile], spec: CohortSpec) -> Editor:
         if last and last.files == files:
             editor.reading = last.reading
             editor.opened, editor.sheets = editor.opened or last.opened, editor.sheets or last.sheets
+        elif isinstance(problem, Undecided) and problem.setting in ("positive", "negative", "time"):
+            # The controls that answer a question about the outcome need the table.
+            with suppress(InputError):
+                editor.reading = build_cohort(editor.opened, without_outcome(editor.spec))
     st.session_state[_LAST] = editor
     return editor
 

@@ -36,11 +36,11 @@ def show_patients(editor: Editor, reading: Reading) -> None:
 def show_outliers(editor: Editor, reading: Reading) -> None:
     shares = (f"{name} ({share:.0%} of them)" for name, share in reading.outliers.items())
     st.info(plain(f"Features far from everyone else's: {listed(shares)}. Check the scan and the contour."))
-    _leave_out(editor, "outliers", list(reading.outliers), list(reading.outliers), _OUTLYING)
+    _leave_out(editor, "outliers", list(reading.outliers), 0, _OUTLYING)
 
 
 def _show_exclusions(editor: Editor, reading: Reading) -> None:
-    _leave_out(editor, "anyone", list(reading.cohort.ids), [], "")
+    _leave_out(editor, "anyone", list(reading.cohort.ids), None, "")
     for name, reason in editor.spec.exclude.items():
         row = st.container(horizontal=True, vertical_alignment="center")
         row.markdown(plain(f"Left out {name}: {reason}"))
@@ -49,17 +49,16 @@ def _show_exclusions(editor: Editor, reading: Reading) -> None:
         )
 
 
-def _leave_out(editor: Editor, about: str, ids: list[str], chosen: list[str], reason: str) -> None:
+def _leave_out(editor: Editor, about: str, ids: list[str], start: int | None, reason: str) -> None:
     key = f"upload.exclude.{about}.{hash(tuple(ids))}"
 
     def leave_out() -> None:
-        names, why = st.session_state[f"{key}.who"], st.session_state[f"{key}.why"]
-        if names:
-            editor.change(exclude=editor.spec.exclude | dict.fromkeys(names, why))
+        if name := st.session_state[f"{key}.who"]:
+            editor.change_entry("exclude", name, st.session_state[f"{key}.why"])
 
     with st.form(key, border=False):
         who, why, button = st.columns([2, 3, 1], vertical_alignment="bottom")
-        who.multiselect("Patients to leave out", ids, chosen, key=f"{key}.who", select_all=False)
+        who.selectbox("Patient to leave out", ids, start, key=f"{key}.who")
         why.text_input("Reason", reason, 200, f"{key}.why", help="Reports give the reason, and not the id.")
         button.form_submit_button("Leave out", on_click=leave_out, width="stretch")
 

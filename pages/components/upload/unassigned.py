@@ -38,9 +38,12 @@ def show_question(editor: Editor, reading: Reading) -> None:
             hide_index=True,
             disabled=list(frame.columns),
             column_order=["Column", *ticks, *frame.columns[1:]],
+            column_config={name: st.column_config.Column(width="medium") for name in frame.columns},
             key=key,
         )
         row = st.container(horizontal=True, vertical_alignment="center")
         row.button("Use the ticked, leave out the rest", type="primary", on_click=settle)
         row.button("All are known by then", on_click=settle, args=[CLINICAL])
+        if not reading.cohort.roles.radiomic and all(is_number(table[name]) for name in names):
+            row.button("All are radiomic features", on_click=settle, args=[RADIOMIC])
         row.caption("What is known by then becomes a clinical variable.")

@@ -11,6 +11,7 @@ from radiomics_core.cohort.spec import NONE, CohortSpec
 from radiomics_core.files.formats import Source
 from radiomics_core.pipeline.frozen.model import RiskModel
 from radiomics_core.reading.load import build_cohort, open_files
+from radiomics_core.reading.revise import without_outcome
 from radiomics_core.reading.roles import UNASSIGNED_NOTE
 
 
@@ -25,8 +26,7 @@ def read_for(
     opened = open_files(files, spec)
     outcome = next((model.outcome for model in models if model.outcome), None)
     if spec.outcome is None and outcome:
-        undefined = spec.replace(outcome=NONE, positive=None, negative=None, time=(), by=None)
-        spec = _with_model_outcome(spec, outcome, build_cohort(opened, undefined).everyone)
+        spec = _with_model_outcome(spec, outcome, build_cohort(opened, without_outcome(spec)).everyone)
     cohort = build_cohort(opened, spec).cohort
     # A model takes its variables by name, whatever their role here.
     return replace(cohort, notes=tuple(n for n in cohort.notes if not n.startswith(UNASSIGNED_NOTE))), spec
