@@ -11,7 +11,9 @@ def _word(pattern: str) -> re.Pattern[str]:
 
 
 _MARKED = {
-    "Co-occurrence (GLCM)": _word("glcm(feats)?|cm(?=_[a-z].*_[23]d)|harfeats"),
+    "Co-occurrence (GLCM)": _word(
+        "glcm(feats)?|cm(?=_[a-z].*_[23]d|_(joint|diff|sum|energy|contrast|dissim|inv|corr|auto|clust|info))|harfeats"
+    ),
     "Run length (GLRLM)": _word("glrlm|rlm(feats)?"),
     "Size zone (GLSZM)": _word("glszm|glzlm|szm(feats?)?"),
     "Distance zone (GLDZM)": _word("gldzm|dzm"),

@@ -24,11 +24,11 @@ def outcome_levels(column: pd.Series) -> pd.Series:
 
 
 def has_unknowns(column: pd.Series) -> bool:
-    return bool(_unknowns(list(outcome_levels(column).cat.categories)))
+    return bool(_unknowns(_levels(column)))
 
 
 def obvious_event(column: pd.Series) -> list[str]:
-    levels = list(outcome_levels(column).cat.categories)
+    levels = _levels(column)
     levels = [level for level in levels if level not in _unknowns(levels)]
     no = [level for level in levels if level.casefold() in NO]
     yes = [level for level in levels if level.casefold() in YES]
@@ -45,7 +45,7 @@ def defined(
     column: pd.Series, positive: list[str], negative: tuple[str, ...] | None, timed: bool = False
 ) -> Outcome:
     """With `timed`, each patient's follow-up time is known, so one who was lost is censored like any other."""
-    levels = list(outcome_levels(column).cat.categories)
+    levels = _levels(column)
     rest = [level for level in levels if level not in positive]
     if negative is None:
         chosen = non_events(column, positive)
@@ -72,7 +72,7 @@ def without_unknowns(column: pd.Series, outcome: Outcome) -> pd.Series:
 
 def non_events(column: pd.Series, positive: list[str]) -> list[str]:
     """Among several other levels, one that is not understood may mean 'not known', so it is asked about."""
-    name, levels = column.name, list(outcome_levels(column).cat.categories)
+    name, levels = column.name, _levels(column)
     rest = [level for level in levels if level not in (*positive, *_unknowns(levels))]
     stems = [re.sub(r"\d+[a-d]?|\b[IV]+[A-Ca-c]?\b", "#", level) for level in levels]
     graded = {
@@ -90,6 +90,10 @@ def non_events(column: pd.Series, positive: list[str]) -> list[str]:
         f"Which levels of {name} are no event: {listed(rest, 12)}? Patients with any other are left out."
     )
     raise Undecided("negative", problem, "A,B")
+
+
+def _levels(column: pd.Series) -> list[str]:
+    return list(outcome_levels(column.drop_duplicates()).cat.categories)
 
 
 def _unknowns(levels: list[str]) -> list[str]:

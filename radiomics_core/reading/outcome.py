@@ -27,14 +27,15 @@ def choose_outcome(
         name = Choices(table.columns).one(spec.outcome)
     else:
         named = [name for name in OUTCOME.ranked(free) if 2 <= unedited[name].nunique() <= MOST_LEVELS]
-        usable = [n for n in named if spec.positive or obvious_event(table[n]) or obvious_event(unedited[n])]
-        if not usable:
+        if not spec.positive:
+            named.sort(key=lambda name: has_unknowns(unedited[name]))
+        usable = (n for n in named if spec.positive or obvious_event(table[n]) or obvious_event(unedited[n]))
+        if not (name := next(usable, "")):
             if spec.positive or spec.negative or spec.by is not None:
                 raise InputError("The outcome column is not known. Name it with --outcome.")
             if named:
                 notes.append(f"{named[0]} may be the outcome. Choose it and its event to use it.")
             return None
-        name = min(usable, key=lambda name: not spec.positive and has_unknowns(unedited[name]))
     counts = outcome_levels(table[name]).value_counts(sort=False)
     levels = list(counts.index)
     if not levels:

@@ -71,9 +71,9 @@ def _runs(
     """Stretches of numbers that may be features. A column that is ignored does not end one."""
     home = {name: number for number, names in reversed(list(enumerate(files))) for name in names}
     runs: list[list[str]] = [[]]
-    for name, column in table.items():
+    for name, kind in table.dtypes.items():
         proposal = proposals.get(name)
-        if proposal in (_UNKNOWN, Proposal(RADIOMIC)) and is_number(column):
+        if proposal in (_UNKNOWN, Proposal(RADIOMIC)) and kind == np.float64:
             if runs[-1] and home.get(name) != home.get(runs[-1][-1]):
                 runs.append([])
             runs[-1].append(name)

@@ -12,12 +12,11 @@ ROW_NUMBER = "Its values look like a row number"
 TYPED = "Its values look like a follow-up time or another typed number"
 PROBABILITY = "Its values look like a predicted risk"
 
-_SAMPLE = 400  # rows from which a column's look is judged
+_SAMPLE = 300  # rows from which a column's look is judged
 _FEWEST_ROWS = 20
 _FULL_PRECISION = 4  # decimals
 _DAYS_IN = (7, 12, 30, 30.4, 30.44, 30.4375, 365, 365.25)  # what whole days or months get divided by
 _RELATED, _UNRELATED = 0.6, 0.4  # rank correlations
-_AT_ONCE = 500  # columns
 
 
 def look_computed(columns: pd.DataFrame, leniently: bool) -> bool:
@@ -33,28 +32,26 @@ def strays(block: pd.DataFrame, doubtful: set[str]) -> dict[str, str]:
     if len(block) < _FEWEST_ROWS:
         return {}
     values, asked = _sample(block), block.columns.isin(doubtful)
-    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    places = np.outer([0, 0.1, 0.9, 1], np.count_nonzero(~np.isnan(values), axis=0) - 1).astype(int)
+    low, short, long, high = np.take_along_axis(np.sort(values, axis=0), places, axis=0)
     decimals = _decimals(values)
     rounder = decimals < np.median(decimals)
     share = (low >= 0) & (high <= 1) & (high - low > 0.3) & (decimals > 0)
-    duration = (low >= 0) & (high > 1) & (high > 5 * low)
-    divided = np.any([_is_whole(values * days) for days in _DAYS_IN], axis=0) & (decimals == _FULL_PRECISION)
+    duration = (low >= 0) & (high > 1) & (long > 2.5 * short)
     typed = rounder & (decimals < 3) & (high > low) & ((low >= 0) | (decimals > 0))
-    typed |= _few(duration) | _few(duration & divided)
-
-    # Real features come in related groups, so a count of voxels or a whole-number maximum has company.
-    company = _company(values, asked & (typed | duration), ~(asked & typed))
-    lone = company < _RELATED
-    unrelated = duration & (company < _UNRELATED) & (np.sum(lone & ~typed) <= duration.sum() / 4)
-    counting = np.array(
-        [places == 0 and _counts_rows(block[name]) for name, places in zip(block, decimals, strict=True)]
+    unrounded = duration & (decimals == _FULL_PRECISION)
+    divided = unrounded.copy()
+    divided[unrounded] = np.any(
+        [_is_whole(values[:_FEWEST_ROWS, unrounded] * days) for days in _DAYS_IN], axis=0
     )
+    typed |= _few(duration) | _few(divided)
     found = {
-        TYPED: (typed & lone) | unrelated,
+        TYPED: _without_company(values, asked & typed, asked & duration & ~typed),
         PROBABILITY: _few(share) | _few(share & rounder),
-        ROW_NUMBER: counting,
     }
-    return {name: reason for reason, marked in found.items() for name in block.columns[asked & marked]}
+    reasons = {name: reason for reason, marked in found.items() for name in block.columns[asked & marked]}
+    whole = block.columns[asked & (decimals == 0)]
+    return reasons | {name: ROW_NUMBER for name in whole if _counts_rows(block[name])}
 
 
 def filled_by_outcome(columns: pd.DataFrame, events: Floats) -> list[str]:
@@ -85,19 +82,22 @@ def _few(marked: Bools) -> Bools:
     return marked & (marked.sum() <= min(3, len(marked) / 4))
 
 
-def _company(values: Floats, measured: Bools, others: Bools) -> Floats:
-    """Each `measured` column's strongest rank correlation with one of the `others`. NaN for the rest."""
-    company, places = np.full(len(measured), np.nan), np.flatnonzero(measured)
-    if not len(places):
-        return company
-    ranks = pd.DataFrame(values).rank()
-    centred = (ranks - ranks.mean()).fillna(0).to_numpy(float)
+def _without_company(values: Floats, typed: Bools, durations: Bools) -> Bools:
+    """Real features come in related groups, so a count of voxels or a whole-number maximum has company."""
+    lone = np.zeros(len(typed), bool)
+    if not (typed | durations).any():
+        return lone
+    ranks = pd.DataFrame(values).rank().to_numpy(float)
+    centred = np.nan_to_num(ranks - (np.count_nonzero(~np.isnan(ranks), axis=0) + 1) / 2)
     unit = centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-12)
-    for some in np.array_split(places, -(-len(places) // _AT_ONCE)):
-        correlations = np.abs(unit[:, some].T @ unit)
-        correlations[np.arange(len(some)), some] = 0
-        company[some] = correlations[:, others].max(axis=1, initial=0)
-    return company
+    # An unrounded duration stands out only where most columns follow one of their neighbours.
+    follows = np.abs(np.sum(unit[:, 1:] * unit[:, :-1], axis=0)) >= _UNRELATED
+    apart = ~(np.append(follows, False) | np.append(False, follows))
+    for place in np.flatnonzero(typed | (durations & apart & (apart.mean() < 0.5))):
+        correlations = np.abs(unit[:, place] @ unit)
+        correlations[place] = 0
+        lone[place] = correlations[~typed].max(initial=0) < (_RELATED if typed[place] else _UNRELATED)
+    return lone
 
 
 def _counts_rows(column: pd.Series) -> bool:

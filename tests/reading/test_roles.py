@@ -147,6 +147,21 @@ def test_the_demo_files_need_no_choice_of_roles(sources, clinical, radiomic):
     assert (len(roles.clinical), len(roles.radiomic), roles.unassigned) == (clinical, radiomic, ())
 
 
+def test_any_few_of_the_features_from_scans_are_recognised():
+    names = (
+        "morph_volume",
+        "stat_mean",
+        "ih_p10",
+        "cm_energy",
+        "cm_inv_diff",
+        "rlm_sre",
+        "szm_lze",
+        "cm_info_corr1",
+    )
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(3, len(names))), columns=names)
+    assert load(table).roles.radiomic == names
+
+
 def test_merging_cohorts_settles_nothing_and_unsettles_nothing():
     first, second = (table_of(np.random.default_rng(seed), "numbered") for seed in (7, 8))
     first, second = (t.assign(scanner=["a", "b"] * 45, qqz=["x", "y", "z"] * 30) for t in (first, second))
