@@ -18,12 +18,25 @@ _BATCH = 100_000  # cells that exist as Python strings at one time
 
 def trimmed(cells: pa.Array) -> pa.Array:
     """Blank cells become null."""
-    cells = pc.utf8_trim(cells, " \t\r\n\v\f\x00\x1a\xa0\u2009\u200b\u202f\u3000\ufeff")
+    # As signed bytes, those of other alphabets lie below the space too. Most cells have none.
+    if np.frombuffer(cells.buffers()[2] or b"", np.int8).min(initial=127) <= ord(" "):
+        cells = pc.utf8_trim(cells, " \t\r\n\v\f\x00\x1a\xa0\u2009\u200b\u202f\u3000\ufeff")
     return pc.if_else(pc.equal(cells, ""), None, cells)
 
 
 def matches(cells: pa.Array, pattern: str) -> Bools:
     return pc.match_substring_regex(cells, pattern).fill_null(False).to_numpy(zero_copy_only=False)
+
+
+def shapes(cells: pa.Array) -> pa.Array:
+    """'HN-012' and 'OPC-7' are both 'a-9'."""
+    lettered = pc.replace_substring_regex(cells.fill_null(""), r"[\pL\pM_]+", "a")
+    return pc.replace_substring_regex(lettered, r"\p{Nd}+", "9")
+
+
+def spaced(count: int, most: int) -> Ints:
+    """Positions for an even sample."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int)
 
 
 @dataclass(frozen=True)

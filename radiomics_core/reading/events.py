@@ -24,11 +24,11 @@ def outcome_levels(column: pd.Series) -> pd.Series:
 
 
 def has_unknowns(column: pd.Series) -> bool:
-    return bool(_unknowns(list(outcome_levels(column).cat.categories)))
+    return bool(_unknowns(_levels(column)))
 
 
 def obvious_event(column: pd.Series) -> list[str]:
-    levels = list(outcome_levels(column).cat.categories)
+    levels = _levels(column)
     levels = [level for level in levels if level not in _unknowns(levels)]
     no = [level for level in levels if level.casefold() in NO]
     yes = [level for level in levels if level.casefold() in YES]
@@ -45,10 +45,10 @@ def defined(
     column: pd.Series, positive: list[str], negative: tuple[str, ...] | None, timed: bool = False
 ) -> Outcome:
     """With `timed`, each patient's follow-up time is known, so one who was lost is censored like any other."""
-    levels = list(outcome_levels(column).cat.categories)
+    levels = _levels(column)
     rest = [level for level in levels if level not in positive]
     if negative is None:
-        chosen = _non_events(str(column.name), levels, positive)
+        chosen = non_events(column, positive)
         chosen += [level for level in rest if timed and level in vocabulary.LOST]
     else:
         chosen = levels_of(column).several(negative)
@@ -70,7 +70,9 @@ def without_unknowns(column: pd.Series, outcome: Outcome) -> pd.Series:
     return category.cat.remove_categories(others).cat.reorder_categories(category.cat.categories.drop(others))
 
 
-def _non_events(name: str, levels: list[str], positive: list[str]) -> list[str]:
+def non_events(column: pd.Series, positive: list[str]) -> list[str]:
+    """Among several other levels, one that is not understood may mean 'not known', so it is asked about."""
+    name, levels = column.name, _levels(column)
     rest = [level for level in levels if level not in (*positive, *_unknowns(levels))]
     stems = [re.sub(r"\d+[a-d]?|\b[IV]+[A-Ca-c]?\b", "#", level) for level in levels]
     graded = {
@@ -88,6 +90,10 @@ def _non_events(name: str, levels: list[str], positive: list[str]) -> list[str]:
         f"Which levels of {name} are no event: {listed(rest, 12)}? Patients with any other are left out."
     )
     raise Undecided("negative", problem, "A,B")
+
+
+def _levels(column: pd.Series) -> list[str]:
+    return list(outcome_levels(column.drop_duplicates()).cat.categories)
 
 
 def _unknowns(levels: list[str]) -> list[str]:

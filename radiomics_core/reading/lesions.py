@@ -8,7 +8,7 @@ import pandas as pd
 from radiomics_core.base.errors import InputError
 from radiomics_core.base.phrases import counted, listed
 from radiomics_core.cohort.choices import Choices
-from radiomics_core.cohort.levels import as_category, is_number, with_columns
+from radiomics_core.cohort.levels import as_category, with_columns
 from radiomics_core.cohort.spec import NONE, CohortSpec, Undecided
 from radiomics_core.files.layout import unique_names
 from radiomics_core.reading import patients
@@ -25,7 +25,7 @@ from radiomics_core.reading.repeats import (
 )
 from radiomics_core.reading.reshape import as_one_record, naming_columns, spread
 
-_PATIENT = "same_patient"
+DERIVED_PATIENT = "same_patient"
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,8 @@ def _spread_columns(table: pd.DataFrame, spec: CohortSpec) -> list[str]:
     return columns.several(parts) if columns.find(spec.spread or "") or columns.find(parts[0]) else []
 
 
-def settle_repeated_ids(rows: Rows, spec: CohortSpec, alone: bool, notes: list[str]) -> Rows:
-    """Afterwards the ids repeat only if the user says that the rows are lesions."""
+def whole_records(rows: Rows, spec: CohortSpec, notes: list[str]) -> Rows:
+    """Makes one row of those that copy or complete each other, which loses nothing."""
     if rows.ids.is_unique:
         return rows
     key, label = rows.id, rows.label
@@ -66,8 +66,14 @@ def settle_repeated_ids(rows: Rows, spec: CohortSpec, alone: bool, notes: list[s
         table = spread(table, key, by, label, notes)
     elif not table[key].is_unique and spec.repeated != "separate":
         table = as_one_record(table, key, label, notes)
-    if table[key].is_unique:
-        return replace(rows, table=table)
+    return replace(rows, table=table)
+
+
+def settle_repeated_ids(rows: Rows, spec: CohortSpec, alone: bool, notes: list[str]) -> Rows:
+    """Afterwards the ids repeat only if the user says that the rows are lesions."""
+    if rows.ids.is_unique:
+        return rows
+    table, key, label = rows.table, rows.id, rows.label
     if spec.repeated in MERGING and rows.named(spec) in (None, key):
         table = one_row_each(table, key, label, spec, notes)
     elif _unrelated(spec) and not alone:
@@ -101,12 +107,8 @@ def with_row_ids(tables: list[Rows], spec: CohortSpec) -> list[Rows]:
         whose = patients.by_column(rows.table, keys[rows.label], rows.id)
         ids = whose.patients
         if naming:
-            ids = (
-                ids
-                + " ("
-                + as_category(rows.table[Choices(rows.table.columns).one(naming)]).astype("str")
-                + ")"
-            )
+            lesion = as_category(rows.table[Choices(rows.table.columns).one(naming)])
+            ids = ids + " (" + lesion.astype("str") + ")"
         rows = _with_patients(rows, whose)
         return replace(rows, table=with_columns(rows.table, {rows.id: numbered_apart(ids)}))
 
@@ -145,14 +147,13 @@ def _owners(lesions: Rows, other: Rows, spec: CohortSpec) -> Grouping | None:
         return len(ours & theirs) / len(ours | theirs)
 
     def least_overlap(whose: Grouping) -> float:
-        """Any column of small whole numbers overlaps with ids that count from 1."""
+        """A guess needs much, since any column of small whole numbers overlaps with ids that count from 1."""
         namesake = Choices(other.table.columns).find(whose.column or "")
         if namesake:
             return 0 if namesake == other.id else 1  # the other table has lesions too
-        text = whose.column is not None and not is_number(lesions.table[whose.column])
         if whose.prior == Prior.NAMED:
             return 0
-        return 0.5 if whose.small and (text or whose.prior == Prior.LIKELY) else 1
+        return 0.5 if whose.small else 1
 
     by_id = overlap(lesions.ids)
     column = lesions.patient or lesions.named(spec)
@@ -160,6 +161,9 @@ def _owners(lesions: Rows, other: Rows, spec: CohortSpec) -> Grouping | None:
         possible = [patients.by_column(lesions.table, column, lesions.id)]
     elif by_id < 0.9:
         possible = patients.candidates(Evidence(lesions.table, lesions.id), lesions.id)
+        namesake = Choices(lesions.table.columns).find(other.id)
+        if namesake and namesake != lesions.id and lesions.table[namesake].dropna().duplicated().any():
+            possible.append(patients.by_column(lesions.table, namesake, lesions.id))
     else:
         return None
     fitting = [whose for whose in possible if overlap(whose.patients) > max(least_overlap(whose), by_id)]
@@ -169,7 +173,11 @@ def _owners(lesions: Rows, other: Rows, spec: CohortSpec) -> Grouping | None:
 def _with_patients(rows: Rows, whose: Grouping) -> Rows:
     name = whose.column
     if not name or name == rows.id or rows.table[name].isna().any():
-        name = _PATIENT if _PATIENT in (name, rows.patient) else unique_names([*rows.table, _PATIENT])[-1]
+        name = (
+            DERIVED_PATIENT
+            if DERIVED_PATIENT in (name, rows.patient)
+            else unique_names([*rows.table, DERIVED_PATIENT])[-1]
+        )
     table = with_columns(rows.table, {name: whose.patients})
     return replace(rows, table=table, patient=name, reason=whose.reason)
 
