@@ -21,7 +21,6 @@ from radiomics_core.evaluation.clusters import count_patients, one_row_each
 from radiomics_core.evaluation.differences import benjamini_hochberg
 from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.harmonise.effects import event_rate_p_value, kruskal_wallis, principal_components
-from radiomics_core.harmonise.harmoniser import FEWEST_TO_ESTIMATE
 from radiomics_core.pipeline.eligibility import patients_of, with_large_scanners
 from radiomics_core.pipeline.patients import (
     Column,
@@ -188,11 +187,12 @@ def _notes(patients: Patients, settings: Harmonising) -> list[str]:
     sizes = Counter(
         patients.batches[code] for code in patients.scanner[one_row_each(patients.patient, patients.scanner)]
     )
-    harmonises = HARMONISERS[settings.harmonisation].depends_on_scanner
-    small = [name for name, size in sizes.items() if harmonises and size < FEWEST_TO_ESTIMATE]
+    method = HARMONISERS[settings.harmonisation]
+    fewest = method.fewest_to_estimate
+    small = [name for name, size in sizes.items() if method.depends_on_scanner and size < fewest]
     pooled = [name for name, batch in zip(patients.scanners, patients.batches, strict=True) if name != batch]
     notes = {
-        f"With under {FEWEST_TO_ESTIMATE} patients, these take the statistics of all patients": small,
+        f"With under {fewest} patients, these take the statistics of all patients": small,
         "Harmonised as one scanner": pooled,
     }
     return [f"{text}: {listed(names)}." for text, names in notes.items() if names]

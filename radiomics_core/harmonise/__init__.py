@@ -13,6 +13,7 @@ HARMONISERS: "Registry[Harmoniser]" = Registry(
         "standardise": Listed("Per-scanner standardisation", "standardise:Standardise"),
         "combat": Listed("ComBat", "combat:ComBat"),
         "combat-nonparametric": Listed("ComBat, non-parametric", "combat:NonParametricComBat"),
+        "normal-scores": Listed("Per-scanner normal scores", "normal_scores:NormalScores"),
         "none": Listed("No harmonisation", "unchanged:Unchanged"),
     },
 )

@@ -4,6 +4,7 @@ import numpy as np
 
 from radiomics_core.base.arrays import Floats
 from radiomics_core.harmonise.harmoniser import FeatureMatrix, Harmoniser
+from radiomics_core.harmonise.rules import Line
 from radiomics_core.solvers.columns import ROUNDING, group_moments, moments
 
 _BLOCK = 64  # features at a time, so that the non-parametric weights stay in cache
@@ -15,6 +16,7 @@ class ComBat(Harmoniser):
     description = "harmonised with parametric ComBat [johnson]"
     min_patients = 20
     takes_covariates = True
+    keeps_units = True
     borrows_across_features = True
 
     def fit_pooled(self, matrix: FeatureMatrix) -> tuple[Floats, Floats]:
@@ -45,6 +47,11 @@ class ComBat(Harmoniser):
     def adjust(self, matrix: FeatureMatrix, location: Floats, scale: Floats) -> Floats:
         standardised = self._standardised(matrix)
         return matrix.values + ((standardised - location) / scale - standardised) * self._unit
+
+    def as_rule(self, feature: int, location: Floats, scale: Floats) -> Line:
+        slope = 1 / scale[feature]
+        intercept = (1 - slope) * self.mean_[feature] - slope * location[feature] * self._unit[feature]
+        return Line(float(intercept), float(slope), tuple(((1 - slope) * self.slopes_[:, feature]).tolist()))
 
     def shrink(self, count: Floats, mean: Floats, variance: Floats) -> tuple[Floats, Floats]:
         """Posterior means under a normal prior on the location and an inverse-gamma prior on the variance."""

@@ -10,8 +10,7 @@ import numpy as np
 from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.base.step import Step
 from radiomics_core.evaluation.clusters import one_row_each
-
-FEWEST_TO_ESTIMATE = 4
+from radiomics_core.harmonise.rules import Line, Rule
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,15 +34,19 @@ class FeatureMatrix:
 
 
 class Harmoniser(Step, ABC):
-    """Gives each scanner a location and a scale per feature, and stores them, so one patient can be scored alone.
+    """Stores two parameters per scanner and feature, so one patient can be scored alone.
 
-    A method supplies `estimate`. One that keeps the features' units also overrides `adjust`.
+    A method supplies `estimate`. Unless it also overrides `adjust` and `as_rule`, they are a location and a
+    scale. Each may be a number per feature, or a row of numbers.
     """
 
     # Smaller scanners are left out of the cohort, unless the user sets another minimum.
     min_patients: ClassVar[int] = 8
+    # A scanner with fewer training patients takes the pooled parameters.
+    fewest_to_estimate: ClassVar[int] = 4
     takes_covariates: ClassVar[bool] = False  # and a reference scanner
     depends_on_scanner: ClassVar[bool] = True
+    keeps_units: ClassVar[bool] = False
     # One feature's estimate depends on the others, so registering a scanner needs them all.
     borrows_across_features: ClassVar[bool] = False
 
@@ -52,15 +55,20 @@ class Harmoniser(Step, ABC):
 
     @abstractmethod
     def estimate(self, matrix: FeatureMatrix) -> tuple[Floats, Floats]:
-        """The location and the scale of each feature, from the patients of one scanner."""
+        """From the patients of one scanner. A feature that gets NaN takes the pooled parameters there."""
 
     def fit_pooled(self, matrix: FeatureMatrix) -> tuple[Floats, Floats]:
-        """Learn what the scanners share. Return the location and scale for a scanner with none of its own."""
+        """Learn what the scanners share. Return the parameters for a scanner with none of its own."""
         return self.estimate(matrix)
 
-    def adjust(self, matrix: FeatureMatrix, location: Floats, scale: Floats) -> Floats:
-        """`location` and `scale` have a row per patient."""
-        return (matrix.values - location) / scale
+    def adjust(self, matrix: FeatureMatrix, location: Floats, scale: Floats, /) -> Floats:
+        """The harmonised values of one scanner's patients."""
+        return (matrix.values - location) / _divisor(scale)
+
+    def as_rule(self, feature: int, location: Floats, scale: Floats, /) -> Rule:
+        """What `adjust` does to one feature."""
+        slope = 1 / _divisor(scale)[feature]
+        return Line(float(-location[feature] * slope), float(slope))
 
     def fit(self, matrix: FeatureMatrix) -> Self:
         self.scanners_: list[str] = []
@@ -73,19 +81,30 @@ class Harmoniser(Step, ABC):
         return copy(self)._add_scanners(matrix)
 
     def transform(self, matrix: FeatureMatrix) -> Floats:
-        known = {name: index for index, name in enumerate(self.scanners_)}
-        rows = np.array([known.get(name, -1) for name in matrix.names])[matrix.scanner]
-        return self.adjust(matrix, self.parameters_[rows, 0], self.parameters_[rows, 1])
+        harmonised = np.empty(matrix.values.shape)
+        for code in np.unique(matrix.scanner):
+            rows = matrix.scanner == code
+            harmonised[rows] = self.adjust(matrix.take(rows), *self._parameters_of(matrix.names[code]))
+        return harmonised
+
+    def rule(self, scanner: str | None, feature: int) -> Rule:
+        """What `transform` does to a column of the matrix. None, like any unknown scanner, gets the pooled rule."""
+        return self.as_rule(feature, *self._parameters_of(scanner))
+
+    def _parameters_of(self, scanner: str | None) -> Floats:
+        return self.parameters_[self.scanners_.index(scanner) if scanner in self.scanners_ else -1]
 
     def _add_scanners(self, matrix: FeatureMatrix) -> Self:
-        large = np.flatnonzero(matrix.patients_per_scanner() >= FEWEST_TO_ESTIMATE)
+        large = np.flatnonzero(matrix.patients_per_scanner() >= self.fewest_to_estimate)
         new = [code for code in large if matrix.names[code] not in self.scanners_]
         own = [self.estimate(matrix.take(matrix.scanner == code)) for code in new]
         pooled = self.parameters_[-1]
-        # A feature that a scanner never measured has no estimate there.
         estimates = [np.where(np.isnan(estimate), pooled, estimate) for estimate in own]
         self.scanners_ = [*self.scanners_, *(matrix.names[code] for code in new)]
         self.parameters_ = np.array([*self.parameters_[:-1], *estimates, pooled])
-        scales = self.parameters_[:, 1]
-        scales[scales == 0] = 1  # a feature with no spread is only centred
         return self
+
+
+def _divisor(scale: Floats) -> Floats:
+    """A feature with no spread is only centred."""
+    return np.where(scale == 0, 1.0, scale)

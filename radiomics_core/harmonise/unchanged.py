@@ -10,6 +10,7 @@ class Unchanged(Harmoniser):
     description = "left as measured, with no harmonisation"
     min_patients = 1
     depends_on_scanner = False
+    keeps_units = True
 
     def estimate(self, matrix: FeatureMatrix) -> tuple[Floats, Floats]:
         features = matrix.values.shape[1]

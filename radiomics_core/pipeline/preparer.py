@@ -12,6 +12,7 @@ from radiomics_core.base.phrases import listed
 from radiomics_core.base.step import Step
 from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.harmonise.harmoniser import FeatureMatrix
+from radiomics_core.harmonise.rules import Line, Rule
 from radiomics_core.models.design import Design, Variable
 from radiomics_core.pipeline.clinical import ClinicalCoder
 from radiomics_core.pipeline.filters import set_aside
@@ -66,6 +67,18 @@ class Preparer(Step):
         return FeatureMatrix(
             values, batch_of_scanner[patients.scanner], tuple(names.tolist()), stacked, patients.patient
         )
+
+    def rule(self, scanner: str | None, feature: str) -> Rule:
+        """What `harmonised` does to one of `features_`. A Line's covariates are the `covariate_columns`."""
+        index = self.features_.index(feature)
+        if not self.is_harmonised_[index]:
+            return Line(0.0, 1.0)
+        return self.harmoniser.rule(scanner, int(self.is_harmonised_[:index].sum()))
+
+    @property
+    def covariate_columns(self) -> list[str]:
+        covariates = [one for one in self.coder.variables if one.name in self.settings.covariates]
+        return [column for variable in covariates for column in variable.columns]
 
     def registered(self, patients: Patients) -> Self:
         """A copy that also knows the new scanners among `patients`."""
