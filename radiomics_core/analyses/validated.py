@@ -111,7 +111,7 @@ def validate_model(
     """Also returns the linear predictors behind its headline."""
     matched = match(model, cohort, settings)
     target, patient = target_of(cohort), patient_numbers(cohort)
-    notes += [f"For {rows.sum()} of {len(rows)} patients, {text}." for text, rows in matched.remarks.items()]
+    notes += [f"For {rows.sum()} of {len(rows)} patients. {text}." for text, rows in matched.remarks.items()]
     if model.outcome and model.outcome != cohort.roles.outcome:
         notes.append(
             f"{model.name} predicts that {model.outcome}; here the event is that {cohort.roles.outcome}."

@@ -170,3 +170,14 @@ def test_naive_bayes_tells_real_patients_apart(shared):
     risks = api.predict(api.fit(cohort, model="naive-bayes").model, cohort.development()).risks
     low, high = np.nanquantile(risks, [0.05, 0.95])
     assert low < 0.2 and high > 0.5
+
+
+def test_a_dense_model_gets_one_remark_for_all_its_features():
+    cohort = make_cohort(features=30)
+    model = api.fit(cohort, model="rad-score", outer_folds=2).model
+    table = cohort.table.copy()
+    table.loc[3, list(cohort.roles.radiomic)] = 1e6
+    result = api.predict(model, replace(cohort, table=table))
+    assert np.flatnonzero(result.remarks).tolist() == [3]
+    (note,) = result.notes
+    assert "one of 30 features (f00, f01" in note

@@ -18,6 +18,11 @@ from radiomics_core.pipeline.patients import patient_numbers
 from radiomics_core.pipeline.recipe import Matching
 
 FAR_OUTSIDE = 0.5  # of the development range's width
+MOST_NAMED_APART = 5
+
+_FILLED_IN = "is missing, and was handled as in development"
+_FAR = "is far outside the development range, so the risk is unreliable"
+_NEAR = "is a little outside the development range"
 
 
 @dataclass
@@ -75,9 +80,8 @@ def match(model: RiskModel, cohort: Cohort, settings: Matching) -> Matched:
                 matched.blocks, f"{item.name} is missing, and the model has no rule for that", missing_value
             )
         else:
-            _note(
-                matched.remarks, f"{item.name} is missing, and was handled as in development", missing_value
-            )
+            _note(matched.remarks, f"{item.name} {_FILLED_IN}", missing_value)
+    _gather(matched.remarks, [item.name for item in model.inputs if item.is_feature])
     matched.values = pd.DataFrame(values, index=table.index)
     if model.inputs:
         _note(
@@ -156,12 +160,8 @@ def _numbers(item: Input, column: pd.Series, matched: Matched) -> pd.Series:
         low, high = item.limits
         beyond = np.maximum(low - numbers, numbers - high).to_numpy()
         far = beyond > FAR_OUTSIDE * (high - low)
-        _note(
-            matched.remarks,
-            f"{item.name} is far outside the development range, so the risk is unreliable",
-            far,
-        )
-        _note(matched.remarks, f"{item.name} is a little outside the development range", (beyond > 0) & ~far)
+        _note(matched.remarks, f"{item.name} {_FAR}", far)
+        _note(matched.remarks, f"{item.name} {_NEAR}", (beyond > 0) & ~far)
     return numbers
 
 
@@ -177,6 +177,15 @@ def as_numbers(column: pd.Series) -> pd.Series:
 def _respelt(given: pd.Series, known: Iterable[str], aliases: Mapping[str, str]) -> pd.Series:
     spelling = {folded(old): new for old, new in {**{name: name for name in known}, **aliases}.items()}
     return given.map(lambda text: spelling.get(folded(text)), na_action="ignore").astype("str")
+
+
+def _gather(remarks: dict[str, Bools], features: list[str]) -> None:
+    """A dense model would otherwise get a line for each of its features."""
+    for problem in _FILLED_IN, _FAR, _NEAR:
+        names = [name for name in features if f"{name} {problem}" in remarks]
+        if len(names) > MOST_NAMED_APART:
+            rows = np.any([remarks.pop(f"{name} {problem}") for name in names], axis=0)
+            remarks[f"At least one of {len(names)} features ({listed(names, 3)}) {problem}"] = rows
 
 
 def _note(messages: dict[str, Bools], message: str, patients: Bools) -> None:
