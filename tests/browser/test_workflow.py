@@ -87,6 +87,8 @@ def test_from_freezing_to_the_decision_curve_and_on_to_one_patient(server, new_p
     roles = {"outcome": "death_3y", "clinical": "age", "radiomic": features, "volume": "none"}
     server.open_cohort(api.load(file, external={"split": "external"}, **roles))
     page = new_page(f"{server.url}/validation")
+    pick(page, page.get_by_role("combobox", name="Model"), "Logistic regression")
+    settle(page)
     pick(page, page.get_by_role("combobox", name="Selection"), "No selection")
     settle(page)
     run(page, "Fit the model")
