@@ -58,7 +58,8 @@ def assign_roles(
     _check_levels(table, groups[CLINICAL], fixed.scanner)
     for reason in (*NEVER_GUESSED, _NOT_NAMED):
         if names := [name for name in reasons if reasons[name] == reason]:
-            notes.append(f"Not used as predictors ({reason.lower()}): {listed(names)}.")
+            shown = listed(names, _NAMED_IN_A_NOTE) if reason == _NOT_NAMED else listed(names)
+            notes.append(f"Not used as predictors ({reason.lower()}): {shown}.")
     if groups[UNASSIGNED]:
         notes.append(
             f"{UNASSIGNED_NOTE}: {listed(groups[UNASSIGNED], _NAMED_IN_A_NOTE)}. Would each be known when the "

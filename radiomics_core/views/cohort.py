@@ -20,6 +20,10 @@ from radiomics_core.views.blocks import Block, Fact, Facts, Notes, Paragraph, Ta
 
 # Stated outright, since looking up the default method would load its compiled code.
 _DEFAULTS = Harmonising(min_patients=Harmoniser.min_patients)
+_HOW_TO_SETTLE = (
+    "Would each be known when the prediction is made? If so, --role NAME=clinical or NAME=radiomic; if not, "
+    "--ignore NAME. --clinical A,B names all the clinical variables, and leaves out the rest of these."
+)
 _GLIMPSED = 4  # values of a column
 
 
@@ -73,8 +77,6 @@ def unassigned_table(reading: Reading) -> Table:
     return Table(
         "Unassigned columns",
         pd.DataFrame(rows, columns=["Column", "Values", "Why it is asked"]),
-        "Would each be known when the prediction is made? If so, --role NAME=clinical or NAME=radiomic; if not, "
-        "--ignore NAME. --clinical A,B names all the clinical variables, and leaves out the rest of these.",
         private=True,
     )
 
@@ -135,7 +137,6 @@ def view(reading: Reading) -> View:
     near = [list(pair) for pair in reading.joined.proposed.items()]
     tables = [
         Table("Columns", pd.DataFrame(columns, columns=["Role", "Columns"])),
-        unassigned_table(reading),
         scanner_table(cohort),
         *exclusion_tables(cohort),
         Table(missing.title + (" (the first 12)" if missing.folded else ""), missing.frame.head(12)),
@@ -147,6 +148,8 @@ def view(reading: Reading) -> View:
         ),
     ]
     blocks: list[Block] = [*headline(cohort), *(table for table in tables if len(table.frame))]
+    if roles.unassigned:
+        blocks += [unassigned_table(reading), Paragraph(_HOW_TO_SETTLE)]
     return View("Cohort", [*blocks, Paragraph("How the files were read"), Notes(list(cohort.notes))])
 
 

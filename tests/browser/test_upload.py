@@ -5,7 +5,9 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from radiomics_core import api
 from radiomics_core.cohort.spec import CohortSpec, SourceFile
+from radiomics_core.pipeline.frozen.file import to_text
 from radiomics_core.reading.load import load_cohort
 from tests.browser.dashboard import go_to, pick, settle
 
@@ -201,3 +203,18 @@ def test_a_stored_cohort_changes_only_when_asked(page, server):
     page.get_by_role("button", name="Read the files again").click()
     expect(alert(page, "1 column not used yet")).to_be_visible()
     assert stored(server).table["age"].max() < 90
+
+
+def test_a_validation_file_is_asked_about_its_levels_too(page, server):
+    model = api.fit(api.load(patients()), predictors="clinical", outer_folds=2).model
+    server.workspace().save_model("Frozen", to_text(model))
+    page.reload()
+    go_to(page, "Validation")
+    page.get_by_role("tab", name="Validate").click()
+    others = patients(id=[f"Q{n}" for n in range(60)], recurrence=["yes", "no", "kadonnut"] * 20)
+    others["age"] += 0.5
+    upload(page, csv("others.csv", others.to_csv(index=False)), label="Their table")
+    expect(page.get_by_text("Levels that count as no event")).to_be_visible()
+    choose(page, "Levels that count as no event", "no")
+    page.get_by_role("button", name="Validate", exact=True).click()
+    expect(page.get_by_text("40 patients").first).to_be_visible()

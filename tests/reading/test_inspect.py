@@ -36,6 +36,13 @@ def test_no_outcome_is_fine_and_a_question_is_one_line(tmp_path):
     assert "2 patients, and no outcome" in inspect(path, "--decimal", "comma").stdout
 
 
+def test_unassigned_columns_are_listed_with_their_options(tmp_path):
+    (path := tmp_path / "a.csv").write_text("id,age,qqz\nA1,61,left\nA2,72,right\nA3,55,left\n")
+    text = inspect(path).stdout
+    assert "left (2), right (1)" in text and "--role" in text
+    assert json.loads(inspect(path, "--json").stdout)["unassigned"] == ["qqz"]
+
+
 def test_the_upload_page_needs_no_heavy_library():
     code = """
 import sys
