@@ -1,7 +1,5 @@
 """Robustness of the open cohort's features against another reader's table, or a retest."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from pages.components import session
@@ -52,16 +50,7 @@ def compare_with_second_reading() -> None:
 
 
 def _ignore(cohort: Cohort, features: list[str]) -> None:
-    from radiomics_core.reading.load import load_cohort
-
-    if sources := session.current_sources():
-        files, spec = sources
-        spec = spec.replace(role=spec.role | dict.fromkeys(features, "ignored"))
-        session.open_cohort(load_cohort(files, spec), files, spec)
-    else:
-        kept = tuple(name for name in cohort.roles.radiomic if name not in features)
-        roles = cohort.roles.model_copy(
-            update={"radiomic": kept, "ignored": (*cohort.roles.ignored, *features)}
-        )
-        session.open_cohort(replace(cohort, roles=roles))
+    kept = tuple(name for name in cohort.roles.radiomic if name not in features)
+    ignored = tuple(name for name in cohort.table if name in {*cohort.roles.ignored, *features})
+    session.change_roles(cohort, radiomic=kept, ignored=ignored)
     st.toast(f"Features now ignored: {len(features):,}.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 import streamlit as st
@@ -82,6 +83,19 @@ def _send_to_upload(reason: str) -> NoReturn:
 
 def open_cohort(cohort: "Cohort", files: Sequence[SourceFile] = (), spec: CohortSpec | None = None) -> None:
     switch_cohort(workspace().save_cohort(cohort, files, spec))
+
+
+def change_roles(cohort: "Cohort", **roles: object) -> None:
+    """Without reading the files again, which a later release might do differently."""
+    from radiomics_core.reading.resolved import resolved
+
+    changed = replace(cohort, roles=cohort.roles.model_copy(update=roles))
+    if sources := current_sources():
+        files, spec = sources
+        spec = spec if changed.roles.external else spec.replace(external={})
+        open_cohort(changed, files, resolved(spec, changed))
+    else:
+        open_cohort(changed)
 
 
 def switch_cohort(cohort_id: str) -> None:

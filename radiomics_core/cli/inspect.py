@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
+from radiomics_core.base.writing import check_outputs, write_whole
 from radiomics_core.cli.framework import Files, command
-from radiomics_core.cli.output import Running, check_writable, print_json, print_view
+from radiomics_core.cli.output import Running, print_json, print_view
 from radiomics_core.cohort.spec import CohortSpec
 
 
@@ -24,10 +25,10 @@ def inspect(
     from radiomics_core.reading.load import read_cohort
     from radiomics_core.views.cohort import summary, view
 
-    check_writable(out, *files)
+    check_outputs([out], files)
     reading = read_cohort(files, spec)
     if out:
-        out.write_bytes(to_csv(reading.everyone))
+        write_whole(out, to_csv(reading.everyone))
     if running.as_json:
         print_json(summary(reading))
     else:

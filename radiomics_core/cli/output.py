@@ -5,13 +5,11 @@ import math
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from rich.console import Console
 
 from radiomics_core.analyses.settings import Computing
-from radiomics_core.base.errors import InputError
 from radiomics_core.base.settings import Seeded, setting
 from radiomics_core.catalogue import view_of
 from radiomics_core.running.compiling import COMPILING, when_compiling
@@ -101,16 +99,6 @@ def print_view(view: "View") -> None:
                 for row in as_text(block.frame).itertuples(index=False):
                     grid.add_row(*row)
                 out.print(grid)
-
-
-def check_writable(out: Path | None, *inputs: Path) -> None:
-    """Refuse before the work is done, not after it."""
-    if out is None:
-        return
-    if out.is_dir() or not out.absolute().parent.is_dir():
-        raise InputError(f"Cannot write {out}: give a file name in a folder that exists.")
-    if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
-        raise InputError(f"That would overwrite the input file {out}. Choose another name.")
 
 
 def _strict(value: Any) -> Any:

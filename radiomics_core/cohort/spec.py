@@ -79,7 +79,7 @@ class _Values(Settings):
         (), "Also means missing", "Further spellings of missing, such as 999, or COLUMN:999 for one column."
     )
     not_missing: tuple[str, ...] = setting(
-        (), "Is a real level", "Spellings that are levels and not missing, such as NA, or COLUMN:NA."
+        (), "Is a real value", "Levels or numbers that are not missing, such as NA, COLUMN:NA or COLUMN:999."
     )
     keep: dict[str, str] = setting(
         {}, "Keep only", "Keep only patients with these levels or in this range: 'COLUMN=A|B', COLUMN=18..70."

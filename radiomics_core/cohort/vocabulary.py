@@ -48,7 +48,7 @@ ID = Terms(
 IDENTIFIER = Terms(
     r"ids?|uid|mrn|identifier|accession|(sur|first|last|file)?name|initials|path|folder|hash|address|phone"
     r"|e ?mail|(post|zip) ?code|(nhs|hospital|record|serial|row) (no|number)|^(no|nr|#|index|row|x|image|mask)$"
-    r"|^column \d+$|^unnamed \d+$|comments?|notes?|remarks?"
+    r"|^column \d+$|^unnamed \d+$|comments?|notes?|remarks?|^source file$"
 )
 SCANNER = Terms(
     r"^(scanner|batch)( (id|name|model|type|code))?$",
@@ -58,7 +58,7 @@ SCANNER = Terms(
     r"cent(re|er|ro)(?! of)|zentrum|hospital(?! stay)|institution|institute|affiliation"
     r"|ziekenhuis|krankenhaus|klinik(um)?|hopital|ospedale|centrum|data access group"
     r"|^((study|imaging) )?site( id)?$",
-    r"^(sheet|source file)$",
+    r"^sheet$",
 )
 ACQUISITION = Terms(
     r"kernel|kvp|slice|spacing|(pixel|voxel) size|reconstruction|recon|convolution|exposure|tube|focal spots?"

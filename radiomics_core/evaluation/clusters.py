@@ -1,7 +1,6 @@
 """Several rows from one patient tell less than as many patients would. `patient` numbers each row's patient."""
 
 import numpy as np
-from scipy import special
 
 from radiomics_core.base.arrays import Bools, Floats, Ints
 
@@ -22,6 +21,8 @@ def design_effect(influence: Floats, patient: Ints | None) -> float:
     `influence` is each row's part in the estimate's error. As in Korn and Graubard's effective sample size, the
     factor also makes up for a normal quantile where few patients call for Student's.
     """
+    from scipy import special  # the Upload page imports this module, and must start quickly
+
     if patient is None:
         return 1.0
     rows, patients = len(patient), count_patients(patient)

@@ -6,7 +6,7 @@ interval. So small groups need little evidence, and large ones, which may be cen
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 
@@ -119,7 +119,13 @@ def _confirmed_patterns(
     if plain := [g for g in confirmed if g.prior != Prior.POSSIBLE]:
         return plain
     # Whatever is a patient's own repeats with the patient, so only the closest fit is the id.
-    return [max(confirmed, key=lambda g: evidence.likeness(g.groups).excess)]
+    closest = max(confirmed, key=lambda g: evidence.likeness(g.groups).excess)
+    # A number may as well be a feature that a patient's rows share, so it keeps its own role.
+    return [
+        replace(closest, column=None)
+        if closest.column and is_number(evidence.table[closest.column])
+        else closest
+    ]
 
 
 def _is_confirmed(grouping: Grouping, evidence: Evidence) -> bool:

@@ -29,7 +29,9 @@ def without_file(spec: CohortSpec, file: str) -> CohortSpec:
 
 def without_columns(spec: CohortSpec, gone: set[str]) -> CohortSpec:
     changes: dict[str, Any] = {
-        name: None for name in ("id", "outcome", "scanner", "volume") if getattr(spec, name) in gone
+        name: None
+        for name in ("id", "patient", "spread", "outcome", "scanner", "volume")
+        if getattr(spec, name) in gone
     }
     for name in ("time", "clinical", "radiomic", "ignore", "categorical"):
         if getattr(spec, name):

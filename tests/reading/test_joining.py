@@ -107,3 +107,10 @@ def test_the_shared_placeholders(shared, order):
         "Relapse",
     ]
     assert cohort.table[["Grade", "Relapse"]].notna().all(axis=None)
+
+
+def test_a_file_added_later_is_no_scanner_unless_the_user_says_so():
+    files = "id,f\nA1,0.5\nA2,1.5\n", "id,f\nB1,2.5\nB2,3.5\n"
+    roles = load(*files).roles
+    assert (roles.scanner, roles.unassigned) == (None, ())
+    assert load(*files, scanner="Source file").roles.scanner == "Source file"

@@ -7,7 +7,7 @@ import pandas as pd
 
 from radiomics_core.base.errors import InputError
 from radiomics_core.base.tables import to_csv
-from radiomics_core.cohort.cohort import UNASSIGNED, Cohort
+from radiomics_core.cohort.cohort import UNASSIGNED, UNKNOWN, Cohort
 from radiomics_core.cohort.levels import is_number
 from radiomics_core.cohort.spec import NONE, CohortSpec, SourceFile
 from radiomics_core.pipeline.frozen.matching import as_numbers, as_text, find_columns
@@ -55,7 +55,8 @@ def merged_sources(first: Cohort, second: Cohort, settings: Matching) -> tuple[l
     if patient:
         marks[patient] = patient_names(second)
     added = pd.concat([added, pd.DataFrame(marks)], axis=1)[~repeated]
-    added = added.replace({name: merges for name, merges in first.merged_levels.items() if name in added})
+    merges = {name: own for name, own in first.merged_levels.items() if name in added}
+    added = added.fillna({name: UNKNOWN for name, own in merges.items() if UNKNOWN in own}).replace(merges)
     marks = {roles.id: first.ids, scanner: first.scanners, event: outcome.events(first.table)}
     if patient:
         marks[patient] = patient_names(first)
