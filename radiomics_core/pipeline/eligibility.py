@@ -1,6 +1,7 @@
 """Who takes part in a development analysis, and the checks that it can be done at all."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,9 @@ from radiomics_core.evaluation.clusters import one_row_each
 from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.pipeline.patients import Patients, patient_names, patient_numbers, target_of
 from radiomics_core.pipeline.recipe import Harmonising
-from radiomics_core.targets.target import Target
+
+if TYPE_CHECKING:  # the Upload page imports this module, and must not wait for SciPy
+    from radiomics_core.targets.target import Target
 
 POOLED = "small scanners, pooled"
 FEWEST_OF_EACH_OUTCOME = 4
@@ -22,7 +25,7 @@ def scanner_minimum(settings: Harmonising) -> int:
     return settings.min_patients or HARMONISERS[settings.harmonisation].min_patients
 
 
-def by_patient(cohort: Cohort) -> Target:
+def by_patient(cohort: Cohort) -> "Target":
     """For counting: a patient is there once for each outcome that their rows have."""
     target = target_of(cohort)
     return target.take(one_row_each(patient_numbers(cohort), target.strata))

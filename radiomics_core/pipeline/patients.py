@@ -1,7 +1,7 @@
 """A cohort as arrays, which are cheap to split."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,9 @@ import pandas as pd
 from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.targets import OUTCOME_KINDS
-from radiomics_core.targets.target import Target
+
+if TYPE_CHECKING:  # the Upload page imports this module, and must not wait for SciPy
+    from radiomics_core.targets.target import Target
 
 
 class Column(NamedTuple):
@@ -37,7 +39,7 @@ class Patients:
     scanner: Ints
     scanners: tuple[str, ...]
     batches: tuple[str, ...]  # for each scanner, the name that it is harmonised under
-    outcome: Target | None  # None where only features are needed
+    outcome: "Target | None"  # None where only features are needed
     patient: Ints  # shared by a patient's lesions, and by their copies in a bootstrap sample
 
     @classmethod
@@ -63,7 +65,7 @@ class Patients:
         return len(self.patient)
 
     @property
-    def target(self) -> Target:
+    def target(self) -> "Target":
         assert self.outcome is not None
         return self.outcome
 
@@ -80,7 +82,7 @@ class Patients:
         )
 
 
-def target_of(cohort: Cohort) -> Target:
+def target_of(cohort: Cohort) -> "Target":
     """In the order of the cohort's table."""
     outcome = cohort.roles.outcome
     assert outcome is not None

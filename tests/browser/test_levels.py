@@ -20,7 +20,7 @@ def test_blanks_merge_and_a_code_can_be_kept_as_a_number(page, server):
     assert stored(server).scanners.value_counts().to_dict() == {"Canon or unknown": 20, "GE": 10}
 
     settle(page)
-    page.get_by_test_id("stMultiSelect").filter(has_text="Is a real level").get_by_role("combobox").fill(
+    page.get_by_test_id("stMultiSelect").filter(has_text="Is a real value").get_by_role("combobox").fill(
         "age:999"
     )
     page.keyboard.press("Enter")
