@@ -120,12 +120,8 @@ def _confirmed_patterns(
         return plain
     # Whatever is a patient's own repeats with the patient, so only the closest fit is the id.
     closest = max(confirmed, key=lambda g: evidence.likeness(g.groups).excess)
-    # A number may as well be a feature that a patient's rows share, so it keeps its own role.
-    return [
-        replace(closest, column=None)
-        if closest.column and is_number(evidence.table[closest.column])
-        else closest
-    ]
+    # A numbered column may as well be a feature that a patient's rows share, so it keeps its own role.
+    return [replace(closest, column=None) if (closest.column or "") in vocabulary.NAMELESS else closest]
 
 
 def _is_confirmed(grouping: Grouping, evidence: Evidence) -> bool:
