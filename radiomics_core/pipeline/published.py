@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from radiomics_core.models.design import Design
-from radiomics_core.pipeline.builder import Builder, ModelStage
+from radiomics_core.pipeline.builder import Builder, CandidateSets, ModelStage
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.recipe import PreparationSettings, Recipe
 from radiomics_core.pipeline.resampling import Split, Trial, assess_stage
@@ -20,10 +20,18 @@ from radiomics_core.targets.target import Target
 Selected = tuple[Recipe, Selector, Design]
 
 
+class _OneGroup(CandidateSets):
+    """Forgets the scanners only once the columns are made, because the scanner may itself be the predictor."""
+
+    def candidates(self, predictors: str) -> Design:
+        design = super().candidates(predictors)
+        return replace(design, scanner=np.zeros_like(design.scanner))
+
+
 def published_builder(preparation: PreparationSettings, everyone: Patients) -> Builder:
     """Prepared on all patients, with the scanners then forgotten, so that every AUC is the overall one."""
     builder = Builder(preparation, everyone)
-    builder.training.design = replace(builder.training.design, scanner=np.zeros(len(everyone), np.int64))
+    builder.training = _OneGroup(builder.preparer, everyone)
     return builder
 
 

@@ -1,4 +1,4 @@
-"""The univariable screen: each radiomic feature's own AUC, then a correlation step."""
+"""The univariable screen: each radiomic feature's own within-scanner AUC, then a correlation step."""
 
 from copy import copy
 from typing import NamedTuple, Self
@@ -35,10 +35,10 @@ def radiomic_mask(design: Design) -> Bools:
 def rank_features(
     design: Design, target: Target, subsets: Bools, min_auc: float, max_correlation: float, most: int = -1
 ) -> Ranking:
-    """By median AUC over `subsets` of the patients. Designs list features by name, which settles ties."""
+    """By median within-scanner AUC over `subsets`. Designs list features by name, which settles ties."""
     radiomic = radiomic_mask(design)
     features = np.ascontiguousarray(design.values.T[radiomic[design.variable_of_column]])
-    ordered = np.sort(target.univariable_scores(features, subsets), axis=1)
+    ordered = np.sort(target.univariable_scores(features, subsets, design.scanner), axis=1)
     aucs = (ordered[:, (len(subsets) - 1) // 2] + ordered[:, len(subsets) // 2]) / 2
     order = np.argsort(-aucs, kind="stable")
     passed = order[aucs[order] > min_auc]
@@ -61,9 +61,9 @@ class Screen(Selector):
     """Clinical variables pass unscreened."""
 
     description = (
-        "a univariable screen, which kept radiomic features with a median AUC above {min_auc} over "
-        "{screen_splits} stratified two-thirds subsets and dropped any that correlated above {max_correlation} "
-        "with a better one"
+        "a univariable screen, which kept radiomic features with a median within-scanner AUC above "
+        "{min_auc} over {screen_splits} stratified two-thirds subsets and dropped any that correlated above "
+        "{max_correlation} with a better one"
     )
     settings: Screening
 

@@ -9,42 +9,50 @@ from radiomics_core.solvers.compile import kernel
 
 
 @kernel
-def subset_aucs(features: Floats, order: Ints, events: Bools, member: NDArray[np.int32]) -> Floats:
+def subset_aucs(
+    features: Floats, order: Ints, events: Bools, groups: Ints, member: NDArray[np.int32]
+) -> Floats:
     """max(AUC, 1 - AUC) of each feature (a row, with its argsort) in each subset (a 0/1 column of `member`).
 
-    One pass over the sorted patients serves all subsets. A subset with one outcome gives 0.5.
+    Only pairs that share a group count, and a subset with no such pair gives 0.5. One pass over the sorted
+    patients serves all subsets.
     """
     subsets = member.shape[1]
-    event_count, other_count = np.zeros(subsets), np.zeros(subsets)
+    shape = (groups.max() + 1, subsets)
+    event_count, other_count = np.zeros(shape), np.zeros(shape)
     for patient in range(len(events)):
         counts = event_count if events[patient] else other_count
         for subset in range(subsets):
-            counts[subset] += member[patient, subset]
+            counts[groups[patient], subset] += member[patient, subset]
+    pairs = (event_count * other_count).sum(axis=0)
     aucs = np.full((len(features), subsets), 0.5)
     for feature in range(len(features)):
-        below, tied = np.zeros(subsets, np.int32), np.zeros(subsets, np.int32)
-        twice_concordant = np.zeros(subsets, np.int32)
+        others_seen, twice_concordant = np.zeros(shape, np.int32), np.zeros(subsets, np.int32)
         start = 0
         while start < len(events):
             stop = end_of_tie(features[feature], order[feature], start)
-            for index in range(start, stop):
-                patient = order[feature, index]
-                if not events[patient]:
-                    for subset in range(subsets):
-                        tied[subset] += member[patient, subset]
+            # Counting non-events before and after the tied run gives ties half the weight.
             for index in range(start, stop):
                 patient = order[feature, index]
                 if events[patient]:
+                    group = groups[patient]
                     for subset in range(subsets):
-                        twice_concordant[subset] += member[patient, subset] * (
-                            2 * below[subset] + tied[subset]
-                        )
-            for subset in range(subsets):
-                below[subset] += tied[subset]
-                tied[subset] = 0
+                        twice_concordant[subset] += member[patient, subset] * others_seen[group, subset]
+            for index in range(start, stop):
+                patient = order[feature, index]
+                if not events[patient]:
+                    group = groups[patient]
+                    for subset in range(subsets):
+                        others_seen[group, subset] += member[patient, subset]
+            for index in range(start, stop):
+                patient = order[feature, index]
+                if events[patient]:
+                    group = groups[patient]
+                    for subset in range(subsets):
+                        twice_concordant[subset] += member[patient, subset] * others_seen[group, subset]
             start = stop
         for subset in range(subsets):
-            twice_pairs = 2 * event_count[subset] * other_count[subset]
+            twice_pairs = 2 * pairs[subset]
             if twice_pairs > 0:
                 better = max(twice_concordant[subset], twice_pairs - twice_concordant[subset])
                 aucs[feature, subset] = better / twice_pairs

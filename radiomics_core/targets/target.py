@@ -115,7 +115,7 @@ class Target(ABC):
         """A function of rows of scores: for each, the mean concordance of the folds that have one, else 0.5."""
 
     @abstractmethod
-    def univariable_scores(self, features: Floats, subsets: Bools) -> Floats:
+    def univariable_scores(self, features: Floats, subsets: Bools, groups: Ints) -> Floats:
         """For each row of `features` and of `subsets`: its concordance there, in the better direction."""
 
     @abstractmethod

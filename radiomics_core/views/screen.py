@@ -25,6 +25,11 @@ def view(result: ScreenResult) -> View:
         for row in result.features
         if row.displaced_by
     ]
+    pairs = (
+        " They count only pairs of patients who share a scanner."
+        if len(result.population.scanners) > 1
+        else ""
+    )
     return View(
         "Univariable screen",
         [
@@ -32,7 +37,7 @@ def view(result: ScreenResult) -> View:
             Chart(
                 f"Each feature's own {result.measure}",
                 partial(figures.median_aucs, result),
-                f"These {result.measure}s picked the features, so they flatter them. "
+                f"These {result.measure}s picked the features, so they flatter them.{pairs} "
                 "Model comparison repeats the screen inside every split for an honest figure.",
             ),
             Table("Features kept", wording.frame(["Feature", f"Median {result.measure}"], kept)),

@@ -84,10 +84,10 @@ youden <- function(event, score) min(coords(curve_of(event, score), "best", best
 
 # The screen, best feature first
 
-screen <- function(variables, event, subsets) {
+screen <- function(variables, event, scanner, subsets) {
   x <- columns(variables[radiomic_of(variables)])
   median_auc <- apply(x, 2, function(values) {
-    aucs <- sapply(lapply(subsets, members), function(rows) overall_auc(event[rows], values[rows]))
+    aucs <- sapply(lapply(subsets, members), function(rows) within_auc(event[rows], values[rows], scanner[rows]))
     round(median(pmax(aucs, 1 - aucs)), 12)
   })
   ranked <- data.frame(feature = colnames(x), median_auc, kept = FALSE, displaced_by = NA, correlation = NA)

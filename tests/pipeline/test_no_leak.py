@@ -130,8 +130,7 @@ def test_pooled_small_scanners_earn_nothing_by_being_recognised():
         f00=offset[scanner] + rng.normal(0, 0.1, 420),
         event=pd.Categorical(np.where(2 * offset[scanner] + rng.logistic(size=420) > 0, "yes", "no")),
     )
-    row = api.compare(cohort, models="logistic", predictors="radiomic", pool_small_scanners=True).summary()[
-        "models"
-    ][0]
+    settings = {"models": "logistic", "predictors": "radiomic", "selector": "none"}
+    row = api.compare(cohort, pool_small_scanners=True, **settings).summary()["models"][0]
     assert row["overall_auc"] > 0.75
     assert row["held_out_auc"] == pytest.approx(0.5, abs=0.1)

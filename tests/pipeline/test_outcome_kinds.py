@@ -66,8 +66,8 @@ class Amount(Target):
 
         return partial(np.apply_along_axis, mean, 1)
 
-    def univariable_scores(self, features, subsets):
-        own = [[self.take(s).concordance(row[s], np.zeros(s.sum())) for s in subsets] for row in features]
+    def univariable_scores(self, features, subsets, groups):
+        own = [[self.take(s).concordance(row[s], groups[s]) for s in subsets] for row in features]
         return 0.5 + np.abs(np.array(own) - 0.5)
 
     def cutoff(self, scores, min_sensitivity):

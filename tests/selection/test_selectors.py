@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn.feature_selection import SequentialFeatureSelector
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import PredefinedSplit
 from sklearn.preprocessing import scale
 
@@ -51,14 +50,17 @@ def test_many_features_are_cut_to_twenty_candidates():
     assert {"f00", "f01", "age", "stage", "volume"} <= set(result.trace.population_share)
 
 
-@given(st.integers(0, 10_000))
-def test_screen_equals_a_plain_loop(seed):
+@given(st.integers(0, 10_000), st.integers(1, 4))
+def test_screen_equals_a_plain_loop(seed, scanners):
     rng = np.random.default_rng(seed)
     events, subsets = np.arange(45) % 3 == 0, rng.random((6, 45)) < 0.7
     values = (rng.normal(size=(45, 8)) + rng.normal(size=(45, 1)) * 1.5 + events[:, None]).round(1)
-    aucs = np.array([[roc_auc_score(events[rows], column[rows]) for column in values.T] for rows in subsets])
+    scanner = rng.integers(0, scanners, 45)
+    pairs = np.outer(events, ~events) & np.equal.outer(scanner, scanner)
+    wins = [(1 + np.sign(np.subtract.outer(column, column))) / 2 for column in values.T]
+    aucs = np.array([[won[pairs & np.outer(rows, rows)].mean() for won in wins] for rows in subsets])
     medians, kept = np.median(np.maximum(aucs, 1 - aucs), axis=0), []
-    ranking = rank_features(Design.of(values), Binary(events), subsets, 0.6, 0.7)
+    ranking = rank_features(Design.of(values, scanner), Binary(events), subsets, 0.6, 0.7)
     np.testing.assert_allclose(ranking.aucs, medians[ranking.variables])
     for index in ranking.variables[ranking.aucs > 0.6]:
         if all(abs(np.corrcoef(values[:, index], values[:, other])[0, 1]) <= 0.7 for other in kept):

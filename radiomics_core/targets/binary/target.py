@@ -80,9 +80,9 @@ class Binary(Target):
         rows, ends = np.argsort(folds, kind="stable"), np.bincount(folds).cumsum()
         return partial(mean_fold_aucs, rows=rows, ends=ends, events=self.events[rows], groups=groups[rows])
 
-    def univariable_scores(self, features: Floats, subsets: Bools) -> Floats:
+    def univariable_scores(self, features: Floats, subsets: Bools, groups: Ints) -> Floats:
         member = np.ascontiguousarray(subsets.T, np.int32)
-        return subset_aucs(features, np.argsort(features, axis=1), self.events, member)
+        return subset_aucs(features, np.argsort(features, axis=1), self.events, groups, member)
 
     def cutoff(self, scores: Floats, min_sensitivity: float) -> float:
         return best_cutoff(scores, self.events, min_sensitivity)

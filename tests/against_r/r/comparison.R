@@ -13,7 +13,7 @@ prepared_split <- function(draw, register = FALSE) {
   rows <- members(draw$training)
   variables <- prepare(development, development[rows, ], register)
   variables$scanner <- model.matrix(~scanner, development)[, -1]
-  passed <- screened(only_rows(variables, rows), development$event[rows], draw$screen)
+  passed <- screened(only_rows(variables, rows), development$event[rows], development$scanner[rows], draw$screen)
   list(rows = rows, variables = variables, passed = passed)
 }
 
@@ -74,7 +74,8 @@ in_folds <- lapply(folds, trial, "logistic", "combined")
 left_out <- lapply(lapply(draws$by_scanner, prepared_split, register = TRUE), trial, "logistic", "radiomic")
 
 everyone <- prepare(development)
-once <- list(variables = everyone, passed = screened(everyone, development$event, draws$published_screen))
+one_scanner <- rep("all", nrow(development))
+once <- list(variables = everyone, passed = screened(everyone, development$event, one_scanner, draws$published_screen))
 published <- lapply(splits, function(split) trial(c(once, split["rows"]), "logistic", "combined"))
 
 # Freezing naive Bayes: its held-out scores give the calibration and the cut-off.

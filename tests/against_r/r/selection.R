@@ -73,7 +73,7 @@ every_set <- unlist(lapply(seq_along(searched), combn, x = searched, simplify = 
 
 list(
   set_aside = Filter(nzchar, lapply(development[features], why_set_aside)),
-  screen = screen(variables, event, draws$screen),
+  screen = screen(variables, event, development$scanner, draws$screen),
   backward = c(around_each_test("combined", names(variables), 0.2), around_each_test("clinical", clinical, 1)),
   median_splits = as.list(setNames(split_terms, names(numbers))),
   forward = list(selected = sort(chosen), best_aucs = trace),
