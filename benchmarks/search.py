@@ -41,7 +41,8 @@ def _logistic(columns: int, tuning: Floats) -> LogisticRegression:
 
 
 def _network(columns: int, tuning: Floats) -> MLPClassifier:
-    return MLPClassifier((10,), alpha=1, random_state=0)
+    """At its defaults it stops far short of a fit. L-BFGS is its own advice for small tables."""
+    return MLPClassifier((10,), alpha=1, solver="lbfgs", random_state=0)
 
 
 def _random_halves(columns: int, rng: np.random.Generator) -> Bools:
@@ -59,7 +60,7 @@ ROWS = [
     ("CSA with the RBF SVM", "svm-rbf", "SVC()", _svm, _random_halves),
     ("CSA, logistic", "logistic", "LogisticRegression()", _logistic, _random_halves),
     ("Forward selection, logistic", "logistic", "LogisticRegression()", _logistic, _forward_trials),
-    ("CSA with the ANN", "ann", "MLPClassifier((10,), alpha=1)", _network, _random_halves),
+    ("CSA with the ANN", "ann", "MLPClassifier((10,), alpha=1, solver='lbfgs')", _network, _random_halves),
 ]
 
 

@@ -18,8 +18,7 @@ class NeuralNetwork(Model[Binary]):
     serves = (Binary,)
     description = (
         f"a neural network with one hidden layer of {ann.UNITS} ReLU units and weight decay 1, trained on "
-        f"standardised columns by {ann.STEPS} full-batch Adam steps at a learning rate of {ann.RATE} "
-        f"for every {ann.BATCH} patients or part of that (at most {ann.MAX_RATE})"
+        f"standardised columns by {ann.STEPS} full-batch Adam steps at a learning rate of {ann.RATE}"
     )
 
     def fit(self, design: Design, target: Binary) -> Self:

@@ -1,7 +1,7 @@
 """One hidden layer of ReLU units, trained by full-batch Adam on the log-loss with weight decay.
 
-It follows scikit-learn's MLPClassifier((10,), alpha=1), from the same starting weights, with a quarter of
-the steps at four times the rate. A higher rate fits a different model, often with a higher AUC.
+The loss and the starting weights are those of scikit-learn's MLPClassifier((10,), alpha=1). The rate is high
+enough for a few steps, which keep a search quick, to reach the held-out AUC of its converged fit.
 
 A network is one array with a row per unit: its bias, a weight per column, and its output weight.
 A last row holds the output's bias.
@@ -23,10 +23,7 @@ from radiomics_core.solvers.dense import (
 
 UNITS = 10
 STEPS = 50
-RATE = 0.004
-MAX_RATE = 0.02
-# scikit-learn takes a step, and applies the decay, once for each batch of this many patients.
-BATCH = 200
+RATE = 0.03
 
 
 def draws_needed(columns: int) -> int:
@@ -47,8 +44,7 @@ def train(x: Singles, y: Floats, training: Floats, draws: Floats) -> tuple[Singl
         np.empty(count, np.float32),
     )
     zero, share = np.float32(0), 1 / dot(training, training)
-    shrinkage = np.float32(max(share, 1 / BATCH))
-    rate = min(MAX_RATE, RATE * np.ceil(dot(training, training) / BATCH))
+    shrinkage = np.float32(share)
     # Glorot's ranges. The draws go to the weights, then the biases, layer by layer.
     inner, outer = np.sqrt(6 / (size - 1 + UNITS)), np.sqrt(6 / (UNITS + 1))
     for unit in range(UNITS):
@@ -85,15 +81,13 @@ def train(x: Singles, y: Floats, training: Floats, draws: Floats) -> tuple[Singl
             gradient[unit, size] = total
             for row in range(1, size + 1):
                 gradient[unit, row] += shrinkage * network[unit, row]
-        _adam(network.reshape(-1), gradient.reshape(-1), momentum.reshape(-1), energy.reshape(-1), rate, step)
+        _adam(network.reshape(-1), gradient.reshape(-1), momentum.reshape(-1), energy.reshape(-1), step)
     return network, log_odds
 
 
 @kernel
-def _adam(
-    weights: Singles, gradient: Singles, momentum: Singles, energy: Singles, rate: float, step: int
-) -> None:
-    stride = np.float32(rate * np.sqrt(1 - 0.999**step) / (1 - 0.9**step))
+def _adam(weights: Singles, gradient: Singles, momentum: Singles, energy: Singles, step: int) -> None:
+    stride = np.float32(RATE * np.sqrt(1 - 0.999**step) / (1 - 0.9**step))
     for index in range(len(weights)):
         momentum[index] += np.float32(0.1) * (gradient[index] - momentum[index])
         energy[index] += np.float32(0.001) * (gradient[index] * gradient[index] - energy[index])

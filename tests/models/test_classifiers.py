@@ -82,8 +82,7 @@ def test_awkward_cohorts_get_finite_answers(name, searched):
         json.dumps(model.state(), allow_nan=False)
         scores = model.decision_function(values)
         assert np.isfinite(scores).all()
-        # Like MLPClassifier, the network stops too soon to undo every unlucky starting weight.
-        assert name == "ann" or roc_auc_score(events, scores) >= 0.5
+        assert roc_auc_score(events, scores) >= 0.5
         assert np.isfinite(model.unseen_scores(design, Binary(events))).all()
         scorer = model.subset_scorer(
             design, Binary(events), design.folds(Binary(events), 5, np.random.default_rng(0))

@@ -20,7 +20,7 @@ PEERS = {
     "naive-bayes": lambda columns: GaussianNB(),
     "svm-linear": lambda columns: SVC(kernel="linear", class_weight="balanced", tol=1e-5),
     "svm-rbf": lambda columns, cost, width: SVC(C=2**cost, gamma=2**width / columns),
-    "ann": lambda columns: MLPClassifier((10,), alpha=1, random_state=0),
+    "ann": lambda columns: MLPClassifier((10,), alpha=1, solver="lbfgs", random_state=0),
 }
 
 
@@ -62,6 +62,6 @@ def test_each_individual_gets_the_auc_of_scikit_learn(name, allowed, seed, rows,
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize(("rows", "columns"), [(81, 18), (250, 100)])
-def test_the_network_has_the_mean_auc_of_scikit_learn(rows, columns):
+def test_the_network_reaches_the_mean_auc_of_a_well_trained_one(rows, columns):
     gaps = [differences("ann", seed, rows, columns, 2) for seed in range(3)]
-    assert abs(np.mean(gaps)) < 0.01
+    assert np.mean(gaps) > -0.01
