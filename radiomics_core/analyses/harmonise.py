@@ -21,7 +21,7 @@ from radiomics_core.evaluation.clusters import count_patients, one_row_each
 from radiomics_core.evaluation.differences import benjamini_hochberg
 from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.harmonise.effects import event_rate_p_value, kruskal_wallis, principal_components
-from radiomics_core.pipeline.eligibility import patients_of, with_large_scanners
+from radiomics_core.pipeline.eligibility import patients_of, scanner_minimum, with_large_scanners
 from radiomics_core.pipeline.patients import (
     Column,
     Patients,
@@ -39,12 +39,18 @@ class Evidence(Record):
     """What one method leaves of the scanner effects. Features are in the order of the result's."""
 
     label: str
+    keeps_units: bool
     patients: int
     scanners: list[str]
     q_values: Array
-    boxes: Array  # scanner x percentile x feature
     scanner: Array  # of each patient, as a position in `scanners`
     values: Array  # patient x feature
+
+    @cached_property
+    def boxes(self) -> np.ndarray:
+        """Scanner x percentile x feature."""
+        codes = range(len(self.scanners))
+        return np.array([percentile_boxes(self.values[self.scanner == code]) for code in codes])
 
     @cached_property
     def components(self) -> np.ndarray:
@@ -64,6 +70,19 @@ class HarmoniseResult(Result):
     def differing(self, method: str) -> int:
         return int((self.evidence[method].q_values < self.settings.false_discovery_rate).sum())
 
+    @property
+    def methods(self) -> list[str]:
+        return [method for method in self.evidence if method in HARMONISERS.labels]
+
+    def better_method(self) -> str | None:
+        """The one that leaves the fewest differences, if fewer than the chosen one. Keeping one scanner is no cure."""
+        chosen = self.settings.harmonisation
+        rivals = [method for method in self.methods if len(self.evidence[method].scanners) > 1]
+        best = min(
+            rivals, key=lambda one: (self.differing(one), -self.evidence[one].patients), default=chosen
+        )
+        return best if self.differing(best) < self.differing(chosen) else None
+
     def table(self) -> pd.DataFrame:
         """The cohort's table, in input order, with harmonised features. Missing values stay missing."""
         values = self.evidence[self.settings.harmonisation].values[np.argsort(id_order(self.cohort))]
@@ -78,6 +97,7 @@ class HarmoniseResult(Result):
             "features": len(self.features),
             "differing_before": self.differing("none"),
             "differing_after": self.differing(self.settings.harmonisation),
+            "differing_by_method": {method: self.differing(method) for method in self.methods},
             "event_rate_p_value": self.event_rate_p_value,
         }
 
@@ -101,18 +121,18 @@ def _harmonise(whole: Cohort, settings: Harmonising, outcome_in_boxplots: bool) 
 
     evidence = {"none": _evidence(patients, Harmonising(harmonisation="none"), "As measured")}
     notes = _notes(patients, settings)
-    usual = (
-        ["standardise"] if HARMONISERS[settings.harmonisation].takes_covariates else ["standardise", "combat"]
-    )
-    for method in dict.fromkeys([*usual, settings.harmonisation]):
-        if method == settings.harmonisation:
-            evidence.setdefault(method, _evidence(patients, settings))
-            continue
-        other = settings.replace(harmonisation=method, covariates=(), reference_scanner=None)
+    # Methods with the same minimum have the same patients.
+    with_minimum = {scanner_minimum(settings): patients}
+    for method in [name for name in HARMONISERS.labels if name not in evidence]:
+        plain = {} if HARMONISERS[method].takes_covariates else {"covariates": (), "reference_scanner": None}
+        own = settings.replace(harmonisation=method, **plain)
         try:
-            evidence[method] = _evidence(patients_of(with_large_scanners(development, other), other), other)
+            if (minimum := scanner_minimum(own)) not in with_minimum:
+                with_minimum[minimum] = patients_of(with_large_scanners(development, own), own)
         except InputError:
             notes.append(f"{HARMONISERS.labels[method]} is not shown: no scanner has enough patients for it.")
+        else:
+            evidence[method] = _evidence(with_minimum[minimum], own)
     if outcome_in_boxplots:
         evidence["with-outcome"] = _with_outcome(development, settings)
 
@@ -159,12 +179,10 @@ def _evidence(patients: Patients, settings: Harmonising, label: str = "") -> Evi
     tested = one_row_each(patients.patient, patients.scanner)
     return Evidence(
         label=label or HARMONISERS.labels[settings.harmonisation],
+        keeps_units=HARMONISERS[settings.harmonisation].keeps_units,
         patients=count_patients(patients.patient),
         scanners=list(patients.scanners),
         q_values=benjamini_hochberg(kruskal_wallis(values[tested], patients.scanner[tested])),
-        boxes=np.array(
-            [percentile_boxes(values[patients.scanner == code]) for code in range(len(patients.scanners))]
-        ),
         scanner=patients.scanner,
         values=values,
     )

@@ -1,39 +1,32 @@
 """Features by scanner, before and after harmonisation."""
 
+from textwrap import wrap
+
 import numpy as np
 from plotly import graph_objects as go
 
 from radiomics_core.analyses.harmonise import HarmoniseResult
-from radiomics_core.figures.style import colour, figure, label, percentile_box
+from radiomics_core.figures.style import colour, figure, label
 
-_GAP = 0.07
+_BOX_PARTS = ["lowerfence", "q1", "median", "q3", "upperfence"]
 
 
 def boxplots(result: HarmoniseResult, feature: str, methods: list[str]) -> go.Figure:
-    """Drawn from percentiles, so that the chart holds no patient's value."""
-    traces, axes = [], {}
-    index, width = result.features.index(feature), (1 + _GAP) / len(methods)
-    for panel, method in enumerate(methods):
-        evidence, suffix = result.evidence[method], str(panel + 1) if panel else ""
-        for scanner, box in zip(evidence.scanners, evidence.boxes[:, :, index], strict=True):
-            if np.isnan(box).any():
-                continue
-            place = {
-                "x": [label(scanner)],
-                "xaxis": f"x{suffix}",
-                "yaxis": f"y{suffix}",
-                "showlegend": panel == 0,
-            }
-            traces.append(percentile_box(box) | _scanner_style(result, scanner) | place)
-        axes[f"xaxis{suffix}"] = {
-            "domain": [panel * width, min(1, (panel + 1) * width - _GAP)],
-            "anchor": f"y{suffix}",
-            "type": "category",
-            "showticklabels": False,
-            "title": {"text": label(evidence.label).replace(" (", "<br>(")},
+    """A group of boxes per method. Drawn from percentiles, so that the chart holds no patient's value."""
+    index, shown = result.features.index(feature), [result.evidence[method] for method in methods]
+    traces = []
+    for scanner in result.all_scanners:
+        boxes = {
+            place: evidence.boxes[evidence.scanners.index(scanner), :, index]
+            for place, evidence in enumerate(shown)
+            if scanner in evidence.scanners
         }
-        axes[f"yaxis{suffix}"] = {"anchor": f"x{suffix}", "automargin": True, "zeroline": False}
-    return figure(traces, "", "", 380, **axes)
+        if boxes := {place: box for place, box in boxes.items() if not np.isnan(box).any()}:
+            parts = dict(zip(_BOX_PARTS, np.transpose(list(boxes.values())).tolist(), strict=True))
+            traces.append({"type": "box", "x": list(boxes)} | parts | _scanner_style(result, scanner))
+    names = ["<br>".join(map(label, wrap(evidence.label, 15, break_on_hyphens=False))) for evidence in shown]
+    axis = {"tickvals": list(range(len(shown))), "ticktext": names, "range": [-0.5, len(shown) - 0.5]}
+    return figure(traces, "", "", 380, boxmode="group", xaxis=axis)
 
 
 def components(result: HarmoniseResult, method: str) -> go.Figure:

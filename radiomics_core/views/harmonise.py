@@ -5,8 +5,10 @@ from functools import partial
 import pandas as pd
 
 from radiomics_core.analyses.harmonise import HarmoniseResult
+from radiomics_core.base.phrases import counted
 from radiomics_core.evaluation.boxes import FEWEST_FOR_A_BOX
 from radiomics_core.figures import harmonisation as figures
+from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.views import wording
 from radiomics_core.views.blocks import Block, Chart, Table, Verdict, View
 
@@ -20,12 +22,7 @@ def view(result: HarmoniseResult, feature: str | None = None) -> View:
     blocks: list[Block] = [
         _verdict(result),
         *_case_mix_warning(result),
-        Chart(
-            f"{feature}, by scanner",
-            partial(figures.boxplots, result, feature, list(result.evidence)),
-            "Boxes show the median and quartiles, and whiskers the 5th and 95th percentiles. "
-            f"A scanner with under {FEWEST_FOR_A_BOX} patients has no box.",
-        ),
+        *_boxplots(result, feature),
         _methods_table(result),
     ]
     if len(result.population.scanners) > 1:
@@ -42,6 +39,29 @@ def view(result: HarmoniseResult, feature: str | None = None) -> View:
     return View("Harmonisation", [*blocks, *_scanner_table(result), *tests, wording.notes(result)])
 
 
+def _boxplots(result: HarmoniseResult, feature: str) -> list[Block]:
+    """Methods share an axis where they share units."""
+    in_units = [method for method, evidence in result.evidence.items() if evidence.keeps_units]
+    unitless = [method for method in result.evidence if method not in in_units]
+    charts = [
+        (
+            f"{feature}, by scanner",
+            in_units,
+            "Boxes show the median and quartiles, and whiskers the 5th and 95th percentiles.",
+        ),
+        (
+            "The same feature on a standard scale",
+            unitless,
+            f"A scanner with under {FEWEST_FOR_A_BOX} patients has no box.",
+        ),
+    ]
+    return [
+        Chart(title, partial(figures.boxplots, result, feature, methods), caption, half_width=True)
+        for title, methods, caption in charts
+        if methods
+    ]
+
+
 def _verdict(result: HarmoniseResult) -> Verdict:
     method, total = result.settings.harmonisation, len(result.features)
     before, after = result.differing("none"), result.differing(method)
@@ -52,21 +72,31 @@ def _verdict(result: HarmoniseResult) -> Verdict:
             else "No scanner column is set"
         )
         return Verdict(f"{why}, so there are no scanner differences to remove.")
+    advice = _advice(result)
     if method == "none":
         return Verdict(
-            f"{before} of {total} features differ by scanner, and no correction is applied.",
+            f"{before} of {total} features differ by scanner, and no correction is applied.{advice}",
             "caution" if before else "neutral",
         )
     text = f"{before} of {total} features differ by scanner as measured, and {after} after harmonisation."
     if after <= result.settings.false_discovery_rate * total:
-        return Verdict(text, "good")
+        return Verdict(text + advice, "good")
     if after > before:
         return Verdict(
-            f"{text} Harmonising made them more different in rank: it only shifts and stretches a feature, "
-            "which a few extreme values can distort. Compare the boxplots, and consider no harmonisation.",
+            f"{text} Harmonising made them more different in rank, as extreme or tied values can.{advice}",
             "caution",
         )
-    return Verdict(f"{text} Some scanner differences remain.", "caution")
+    return Verdict(f"{text} Some scanner differences remain.{advice}", "caution")
+
+
+def _advice(result: HarmoniseResult) -> str:
+    better = result.better_method()
+    if better is None:
+        return ""
+    lost = result.evidence[result.settings.harmonisation].patients - result.evidence[better].patients
+    cost = f", but leaves out {counted(lost, 'more patient')}" if lost > 0 else ""
+    label = HARMONISERS.labels[better]
+    return f' The method "{label}" does better here: it leaves {result.differing(better)} different{cost}.'
 
 
 def _case_mix_warning(result: HarmoniseResult) -> list[Block]:
@@ -85,12 +115,14 @@ def _methods_table(result: HarmoniseResult) -> Table:
     rows: list[list[object]] = [
         [
             evidence.label,
-            f"{result.differing(method)} of {len(result.features)}",
+            f"{result.differing(method)} of {len(result.features)}"
+            if len(evidence.scanners) > 1
+            else "Only one scanner",
             evidence.patients,
             0 if method == "none" else everyone - evidence.patients,
         ]
         for method, evidence in result.evidence.items()
-        if method != "with-outcome"
+        if method in result.methods
     ]
     return Table(
         "What each method does, and costs",
@@ -98,7 +130,9 @@ def _methods_table(result: HarmoniseResult) -> Table:
             ["Method", "Features that differ by scanner", "Patients tested", "Patients it costs"], rows
         ),
         f"Kruskal-Wallis tests at a false discovery rate of {result.settings.false_discovery_rate:.0%} "
-        "(Benjamini-Hochberg). Patients are lost when their scanner is too small for the method.",
+        "(Benjamini-Hochberg). Patients are lost when their scanner is too small for the method. "
+        "The test reads ranks, which normal scores match by design: a low count shows that the scanners "
+        "look alike, not that a model will predict better.",
     )
 
 

@@ -22,6 +22,7 @@ SETTINGS = [
     *({"model": name} for name in MODELS.labels),
     {"harmonisation": "combat", "covariates": "age", "selector": "none"},
     {"harmonisation": "combat-nonparametric", "selector": "backward", "median_splits": True, "p_stay": 0.5},
+    {"harmonisation": "normal-scores", "model": "logistic"},
     {"harmonisation": "none", "selector": "forward"},
     {"model": "svm-rbf", "selector": "csa", "population": 4, "generations": 2},
 ]
