@@ -14,8 +14,10 @@ from radiomics_core.models import MODELS
 from radiomics_core.pipeline import resampling
 from radiomics_core.pipeline.builder import Builder, ModelStage
 from radiomics_core.pipeline.cost import fitting_seconds
+from radiomics_core.pipeline.frozen.equation import Equation
 from radiomics_core.pipeline.frozen.freezing import freeze
 from radiomics_core.pipeline.frozen.model import Development, RiskModel
+from radiomics_core.pipeline.frozen.stating import equation_of, singles_out
 from radiomics_core.pipeline.held_out import HeldOut
 from radiomics_core.pipeline.predictors import equivalent_sets, resolve_predictors
 from radiomics_core.pipeline.recipe import PREDICTORS, Recipe
@@ -34,6 +36,11 @@ class FitResult(Result):
     terms: list[Term]  # of a calibrated linear model
     # Each term's 95% interval and p-value, only if its variables were fixed in advance.
     intervals: list[tuple[float, float, float]]
+    equation_is_private: bool = False
+
+    @property
+    def equation(self) -> Equation | None:
+        return equation_of(self.model, self.equation_is_private)
 
     def summary(self) -> dict[str, Any]:
         return super().summary() | {
@@ -85,6 +92,7 @@ def run(cohort: Cohort, settings: FitSettings, progress: Progress) -> FitResult:
         held_out=performance,
         selection_frequency=held_out.selection_frequency,
         terms=terms,
+        equation_is_private=singles_out(study.cohort, recipe, builder.preparer, stage),
         intervals=_intervals(stage, target, terms) if _fixed_in_advance(recipe) else [],
     )
 

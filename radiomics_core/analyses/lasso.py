@@ -21,6 +21,9 @@ from radiomics_core.models.lasso import Lasso
 from radiomics_core.pipeline import resampling
 from radiomics_core.pipeline.builder import Builder, CandidateSets, ModelStage
 from radiomics_core.pipeline.cost import fitting_seconds
+from radiomics_core.pipeline.frozen.equation import Equation
+from radiomics_core.pipeline.frozen.equation_table import whole_table
+from radiomics_core.pipeline.frozen.stating import fitted_equation
 from radiomics_core.pipeline.held_out import counted_warnings, selection_frequency
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.predictors import equivalent_sets, resolve_predictors
@@ -41,8 +44,9 @@ class Bootstrap(NamedTuple):
 
 class SparseModel(Record):
     predictors: str
-    intercept: float
+    intercept: float  # of the equation: it does not go with the terms, some of which are per SD
     terms: list[Term]
+    equation: Equation | None = None
     leading: list[str]
     lambdas: Array
     deviance: Array
@@ -67,6 +71,8 @@ class SparseModel(Record):
             "predictors": self.predictors,
             "intercept": self.intercept,
             "coefficients": {term.column: term.coefficient for term in self.terms},
+            "equation": self.equation
+            and [row.dropna().to_dict() for _, row in whole_table(self.equation).iterrows()],
             "lambda": float(self.lambdas[self.chosen_index]),
             f"apparent_{key}": self.apparent[WITHIN],
             f"corrected_{key}": self.corrected(),
@@ -81,6 +87,10 @@ class SparseModel(Record):
 class LassoResult(Result):
     settings: LassoSettings
     models: list[SparseModel]  # the one asked for, then the clinical-only one
+
+    @property
+    def equation(self) -> Equation | None:
+        return self.models[0].equation
 
     def summary(self) -> dict[str, Any]:
         asked, *clinical = (model.summary(self.kind.concordance_key) for model in self.models)
@@ -101,7 +111,9 @@ def run(cohort: Cohort, settings: LassoSettings, progress: Progress) -> LassoRes
     recipes = [recipe for recipe in recipes if builder.training.candidates(recipe.predictors).variables]
     share = 0.49 if settings.as_published else 0.98
     models = list(
-        progress.map(partial(_on_everyone, builder), recipes, "Fitting on all patients", 0.02, local=True)
+        progress.map(
+            partial(_on_everyone, study.cohort, builder), recipes, "Fitting on all patients", 0.02, local=True
+        )
     )
     result = LassoResult(population=study.population, notes=study.notes, settings=settings, models=models)
     progress.show(result.model_copy)
@@ -134,7 +146,7 @@ def _recipes(cohort: Cohort, settings: LassoSettings) -> list[Recipe]:
     return [settings.part(Recipe, model="lasso", predictors=name) for name in dict.fromkeys(sets)]
 
 
-def _on_everyone(builder: Builder, recipe: Recipe) -> SparseModel:
+def _on_everyone(cohort: Cohort, builder: Builder, recipe: Recipe) -> SparseModel:
     stage = builder.fit(recipe)
     design, lasso = stage.training, stage.model
     assert isinstance(lasso, Lasso)
@@ -144,6 +156,7 @@ def _on_everyone(builder: Builder, recipe: Recipe) -> SparseModel:
         predictors=recipe.predictors,
         intercept=lasso.intercept_,
         terms=terms_of(lasso, design, recipe),
+        equation=fitted_equation(cohort, recipe, builder.preparer, stage),
         leading=stage.leading_variables(),
         lambdas=lasso.lambdas_,
         deviance=lasso.deviance_,

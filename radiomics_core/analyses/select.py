@@ -20,6 +20,8 @@ from radiomics_core.models.design import Design
 from radiomics_core.pipeline import resampling
 from radiomics_core.pipeline.builder import Builder, ModelStage, check_serves, new_selector
 from radiomics_core.pipeline.cost import fitting_seconds
+from radiomics_core.pipeline.frozen.equation import Equation
+from radiomics_core.pipeline.frozen.stating import fitted_equation
 from radiomics_core.pipeline.held_out import HeldOut
 from radiomics_core.pipeline.predictors import resolve_predictors
 from radiomics_core.pipeline.published import published_builder
@@ -45,6 +47,7 @@ class SelectResult(Result):
     trace: Trace | None = None
     search_auc: float | None = None
     terms: list[Term] = []  # of a calibrated linear model
+    equation: Equation | None = None  # likewise
     held_out: Performance | None = None
     fold_share: dict[str, float] = {}
     chance_traces: list[list[float]] = []
@@ -77,7 +80,8 @@ class SelectResult(Result):
 def run(cohort: Cohort, settings: SelectSettings, progress: Progress) -> SelectResult:
     study, recipe = _study_and_recipe(cohort, settings)
     target = study.patients.target
-    design = Builder(recipe, study.patients).training.candidates(recipe.predictors)
+    builder = Builder(recipe, study.patients)
+    design = builder.training.candidates(recipe.predictors)
     check_serves(recipe, target)
     if not design.variables:
         raise InputError(f"No candidate variable varies enough to select from. {' '.join(study.notes)}")
@@ -103,7 +107,7 @@ def run(cohort: Cohort, settings: SelectSettings, progress: Progress) -> SelectR
     for _ in selector.steps(design, target, Portion(progress, search_share)):
         update(**_search_so_far(selector, design))
         moments.append(perf_counter())
-    update(**_final_fit(recipe, selector, design, target, result))
+    update(**_final_fit(study.cohort, recipe, builder, selector, result))
     band_seconds = median(np.diff(moments)) * len(moments) * settings.shuffles
     runs_band = wants_band and (settings.chance_band == "always" or band_seconds <= QUICK_BAND_SECONDS)
     unit = (1 - search_share) / max(1, before_band - 1 + (settings.shuffles if runs_band else 0))
@@ -154,8 +158,9 @@ def _search_so_far(selector: Selector, design: Design) -> dict[str, Any]:
 
 
 def _final_fit(
-    recipe: Recipe, selector: Selector, design: Design, target: Target, so_far: SelectResult
+    cohort: Cohort, recipe: Recipe, builder: Builder, selector: Selector, so_far: SelectResult
 ) -> dict[str, Any]:
+    design, target = builder.training.candidates(recipe.predictors), builder.target
     selector = selector.for_model(MODELS[recipe.model])
     stage = ModelStage.fit(recipe, selector, design, target)
     return {
@@ -163,6 +168,7 @@ def _final_fit(
         "leading": stage.leading_variables(),
         "search_auc": _own_auc(recipe, selector, design, target),
         "terms": terms_of(stage.model, stage.training, recipe) if stage.model.is_calibrated else [],
+        "equation": fitted_equation(cohort, recipe, builder.preparer, stage),
         "notes": so_far.notes + stage.warnings(),
     }
 

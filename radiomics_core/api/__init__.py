@@ -12,8 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from radiomics_core.analyses.fit import FitResult
+from radiomics_core.analyses.lasso import LassoResult
 from radiomics_core.analyses.predict import PredictResult
 from radiomics_core.analyses.result import Result
+from radiomics_core.analyses.select import SelectResult
 from radiomics_core.analyses.settings import Computing, Validating
 from radiomics_core.api.analyses import *  # noqa: F403
 from radiomics_core.api.calling import run, takes
@@ -23,11 +26,13 @@ from radiomics_core.catalogue import ANALYSES
 from radiomics_core.catalogue import view_of as view_of
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.cohort.spec import CohortSpec
+from radiomics_core.pipeline.frozen.equation_table import whole_table
 from radiomics_core.pipeline.frozen.file import from_text, to_text
 from radiomics_core.pipeline.frozen.formula import Formula
 from radiomics_core.pipeline.frozen.merging import merged_sources
 from radiomics_core.pipeline.frozen.model import RiskModel
 from radiomics_core.pipeline.frozen.reading import read_for
+from radiomics_core.pipeline.frozen.stating import equation_of
 from radiomics_core.pipeline.frozen.updating import register_scanners, with_pooled_statistics
 from radiomics_core.pipeline.recipe import Matching
 from radiomics_core.reading.demo import clinical_demo as clinical_demo
@@ -50,6 +55,16 @@ def formula(
 ) -> RiskModel:
     """A published logistic model. A term has `variable` and `coefficient`, and `level` or `minimum` and `maximum`."""
     return RiskModel.typed_in(name, Formula(intercept=intercept, terms=terms), cutoff)
+
+
+def equation(source: RiskModel | FitResult | LassoResult | SelectResult) -> pd.DataFrame:
+    """A linear model's whole equation, with a worked example: a row per number or level, and a column per step."""
+    stated = equation_of(source) if isinstance(source, RiskModel) else source.equation
+    if stated is None:
+        raise InputError(
+            "This model has no equation. Freeze a logistic, lasso, svm-linear or rad-score model to get one."
+        )
+    return whole_table(stated)
 
 
 def save_model(model: RiskModel, path: str | Path) -> None:

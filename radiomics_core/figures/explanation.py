@@ -12,6 +12,7 @@ from radiomics_core.figures.style import BLUE, GREY, ORANGE, figure, label, name
 from radiomics_core.pipeline.frozen.explaining import Nomogram, round_ticks
 
 _RISKS = np.array([0.5, 0.1, 0.9, 0.3, 0.7, 0.01, 0.99, 0.05, 0.95, 0.2, 0.8, 0.001])
+_MARGIN = 8  # in points
 
 
 def contribution_bars(contributions: Mapping[str, float]) -> go.Figure:
@@ -45,20 +46,32 @@ def nomogram_chart(nomogram: Nomogram) -> go.Figure:
         for ruler in _rulers(labels, at, name in nomogram.categories)
     ]
     traces = [ruler | {"y": [row] * len(ruler["x"])} for row, (_, ruler) in enumerate(rulers)]
-    x_axis, y_axis = {"visible": False, "range": [-8, 108]}, named_rows([name for name, _ in rulers], 30)
+    x_axis, y_axis = (
+        {"visible": False, "range": [-_MARGIN, 100 + _MARGIN]},
+        named_rows([name for name, _ in rulers], 30),
+    )
     return figure(traces, "", "", 50 + 44 * len(rulers), showlegend=False, xaxis=x_axis, yaxis=y_axis)
 
 
 def _rulers(labels: Sequence[str], positions: Floats, label_all: bool) -> list[dict[str, Any]]:
     """Labels go above the line, or below. With `label_all`, those that fit neither side get a further line."""
-    taken: dict[str, list[tuple[float, float]]] = {"top center": [], "bottom center": []}
+    taken: dict[str, list[tuple[float, float]]] = {"top": [], "bottom": []}
     sides = {}
     for index, (text, position) in enumerate(zip(labels, positions, strict=True)):
-        reach = 0.6 * len(text) + 0.7
+        reach = 0.8 * len(text) + 0.5
+        # A long label near an end starts at its tick, or it would be cut off.
+        align = (
+            "right"
+            if position - reach < -_MARGIN
+            else "left"
+            if position + reach > 100 + _MARGIN
+            else "center"
+        )
+        middle = position + {"right": reach, "left": -reach, "center": 0}[align]
         for side, used in taken.items():
-            if all(abs(position - at) > reach + own for at, own in used):
-                used.append((position, reach))
-                sides[index] = side
+            if all(abs(middle - at) > reach + own for at, own in used):
+                used.append((middle, reach))
+                sides[index] = f"{side} {align}"
                 break
     shown = list(sides) if label_all else list(range(len(labels)))
     ruler = {

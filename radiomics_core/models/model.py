@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from copy import deepcopy
 from functools import partial
-from typing import ClassVar, Generic, Self, TypeVar
+from typing import ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -23,6 +23,13 @@ SubsetScorer = Callable[[Bools, Floats], Floats]
 Kind = TypeVar("Kind", bound=Target)
 
 INNER_FOLDS = 5
+
+
+class Transform(NamedTuple):
+    """What `transformed` does to one column: log(max(value, 0) + log_shift), or `np.interp(value, *knots)`."""
+
+    log_shift: float | None = None
+    knots: tuple[tuple[float, ...], tuple[float, ...]] | None = None
 
 
 class Model(Step, ABC, Generic[Kind]):
@@ -73,6 +80,14 @@ class Model(Step, ABC, Generic[Kind]):
 
     def transformed(self, values: Floats) -> Floats:
         return values
+
+    def transform_of(self, column: int) -> Transform:
+        """A linear model that overrides `transformed` states it here, for its equation."""
+        return Transform()
+
+    def rad_score_range(self) -> tuple[float, float] | None:
+        """If the features' terms make up a Rad-score: its lowest and highest among the training patients."""
+        return None
 
     def columns_used(self) -> Bools | None:
         """For a model that `selects_variables`: the columns that its score depends on."""

@@ -9,6 +9,7 @@ from radiomics_core.evaluation.clusters import count_patients
 from radiomics_core.models.baseline_coding import coding_of
 from radiomics_core.models.design import Design
 from radiomics_core.models.linear import LinearModel
+from radiomics_core.models.model import Transform
 from radiomics_core.models.settings import RadScoring
 from radiomics_core.models.shrinkage import Ridge, posterior_mean
 from radiomics_core.solvers.columns import group_moments
@@ -59,6 +60,8 @@ class RadScore(LinearModel[Binary]):
             beta = beta[:-1] - beta[-1] * explained
         self.coefficients_[~self.is_feature_] = coding @ beta[1:]
 
+        rad_scores = columns @ (self.coefficients_ * self.is_feature_)
+        self.rad_score_range_ = [float(rad_scores.min()), float(rad_scores.max())]
         scores = columns @ self.coefficients_
         self.intercept_ = float(target.regress(np.empty((len(target), 0)), scores).intercept)
         residuals, variances = target.working(fitted)
@@ -71,6 +74,17 @@ class RadScore(LinearModel[Binary]):
         columns[:, self.is_logged_] = np.log(np.maximum(values[:, self.is_logged_], 0) + self.volume_shift_)
         columns[:, self.is_ranked_] = Knots(self.knots_, self.knot_scores_).apply(values[:, self.is_ranked_])
         return columns
+
+    def transform_of(self, column: int) -> Transform:
+        if not self.is_ranked_[column]:
+            return Transform(self.volume_shift_ if self.is_logged_[column] else None)
+        row = self.is_ranked_[:column].sum()
+        at, first = np.unique(self.knots_[row], return_index=True)
+        return Transform(knots=(tuple(at.tolist()), tuple(self.knot_scores_[row, first].tolist())))
+
+    def rad_score_range(self) -> tuple[float, float] | None:
+        low, high = self.rad_score_range_
+        return (low, high) if self.is_feature_.any() else None
 
     def columns_used(self) -> Bools:
         return self.coefficients_ != 0

@@ -1,26 +1,22 @@
 """A frozen model: how well it did, and what is in it."""
 
-from functools import partial
-
 import pandas as pd
 
 from radiomics_core.analyses.fit import FitResult
 from radiomics_core.base.phrases import counted
-from radiomics_core.figures.explanation import nomogram_chart
-from radiomics_core.pipeline.frozen.explaining import nomogram
-from radiomics_core.pipeline.frozen.model import RiskModel
+from radiomics_core.pipeline.frozen.equation import Equation
 from radiomics_core.views import wording
-from radiomics_core.views.blocks import Block, Chart, Fact, Facts, Notes, Table, Verdict, View
+from radiomics_core.views.blocks import Block, Fact, Facts, Notes, Table, Verdict, View
+from radiomics_core.views.equation import LARGEST_TERMS, abridged, equation_blocks, nomogram_blocks
 
 PATIENT_VALUES = (
     "This model holds values of development patients (an SVM's support vectors), without their ids. "
     "Treat its file as patient data."
 )
-MOST_NOMOGRAM_LINES = 20
 
 
 def view(result: FitResult) -> View:
-    model, held_out = result.model, result.held_out
+    model, held_out, equation = result.model, result.held_out, result.equation
     estimate = held_out.held_out()
     verdict = (
         f"{model.name} uses {counted(len(result.selected), 'variable')}. Built this way, it reaches a held-out "
@@ -44,57 +40,40 @@ def view(result: FitResult) -> View:
         Notes(
             [f"Model comparison averages over many more splits, so its {result.measure} is the steadier one."]
         ),
-        _variables(result),
+        _variables(result, equation),
+        *nomogram_blocks(equation, model.inputs, next(iter(model.scanners), "")),
+        *equation_blocks(equation),
     ]
-    blocks += nomogram_blocks(model, next(iter(model.scanners), ""))
     if model.holds_patient_values:
         blocks.append(Verdict(PATIENT_VALUES, "caution"))
     return View("Final model", [*blocks, wording.notes(result, wording.RESEARCH_ONLY)])
 
 
-def nomogram_blocks(model: RiskModel, scanner: str) -> list[Block]:
-    scales = nomogram(model, scanner) if len(model.inputs) <= MOST_NOMOGRAM_LINES else None
-    caption = "Read each variable's points off the top line, add them up, and read the risk under the total."
-    caption += f" Feature values are as measured on {scanner}." if model.scanner_column else ""
-    if scales is None:
-        return []
-    points: list[list[object]] = [
-        [scale.name, label, round(own)]
-        for scale in scales.scales
-        for label, own in zip(*scale[1:], strict=True)
-    ]
-    return [
-        Chart("Nomogram", partial(nomogram_chart, scales), caption),
-        Table(
-            "The nomogram's points for every level",
-            wording.frame(["Variable", "Value", "Points"], points),
-            folded=True,
-        ),
-    ]
-
-
-def _variables(result: FitResult) -> Table:
+def _variables(result: FitResult, equation: Equation | None) -> Table:
     shares = {name: f"{result.selection_frequency.get(name, 0):.0%}" for name in result.selected}
     if not result.terms:
         return Table(
             "Variables", wording.frame(["Variable", "Chosen in folds"], [[*row] for row in shares.items()])
         )
+    terms, caption = (
+        result.terms,
+        "Intervals are given only for plain logistic regression on variables that were fixed in advance.",
+    )
+    if equation and equation.rad_score and len(shown := abridged(equation)) < len(equation.variables):
+        terms = [term for one in shown for term in terms if term.variable == one.name]
+        caption += f" Of the Rad-score's {len(equation.rad_score):,} features, these are the {LARGEST_TERMS} largest."
     rows = [
         {
             "Variable": term.variable,
             "Unit or level": term.unit,
             result.kind.ratio_label: wording.odds_ratio(term.coefficient),
         }
-        for term in result.terms
+        for term in terms
     ]
     if not result.intervals:
         rows = [
-            row | {"Chosen in folds": shares[term.variable]}
-            for row, term in zip(rows, result.terms, strict=True)
+            row | {"Chosen in folds": shares[term.variable]} for row, term in zip(rows, terms, strict=True)
         ]
-        caption = (
-            "Intervals are given only for plain logistic regression on variables that were fixed in advance."
-        )
         return Table("Variables", pd.DataFrame(rows), caption)
     for row, (low, high, p_value) in zip(rows, result.intervals, strict=True):
         row |= {

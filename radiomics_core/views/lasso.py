@@ -13,6 +13,7 @@ from radiomics_core.figures.selection import frequencies
 from radiomics_core.pipeline.recipe import PREDICTORS
 from radiomics_core.views import wording
 from radiomics_core.views.blocks import Block, Chart, Heading, Table, Verdict, View
+from radiomics_core.views.equation import equation_blocks
 
 
 def view(result: LassoResult) -> View:
@@ -25,7 +26,8 @@ def view(result: LassoResult) -> View:
                 f"{name}: cross-validated deviance", partial(figures.deviance_curve, model), half_width=True
             ),
             Chart(f"{name}: coefficient path", partial(figures.coefficient_path, model), half_width=True),
-            _coefficient_table(name, model, result.kind.ratio_label),
+            _ratio_table(name, model, result.kind.ratio_label),
+            *equation_blocks(model.equation, prefix=name),
         ]
         if model.selection_frequency:
             draw = partial(frequencies, {name: model.selection_frequency}, "Share of bootstrap samples")
@@ -79,10 +81,12 @@ def _auc_table(result: LassoResult) -> Table:
     )
 
 
-def _coefficient_table(name: str, model: SparseModel, ratio: str) -> Table:
-    rows: list[list[object]] = [["Intercept", "", model.intercept, None, None]]
+def _ratio_table(name: str, model: SparseModel, ratio: str) -> Table:
+    rows: list[list[object]] = []
     for term in model.terms:
         share = f"{model.selection_frequency.get(term.variable, 0):.0%}" if len(model.bootstraps) else None
-        rows.append([term.variable, term.unit, term.coefficient, wording.odds_ratio(term.coefficient), share])
-    columns = ["Variable", "Unit, or level against reference", "Coefficient", ratio, "Kept in samples"]
-    return Table(f"{name}: coefficients", wording.frame(columns, rows))
+        rows.append([term.variable, term.unit, wording.odds_ratio(term.coefficient), share])
+    columns = ["Variable", "Unit, or level against reference", ratio, "Kept in samples"]
+    return Table(
+        f"{name}: {ratio.lower()}s", wording.frame(columns, rows), "For a patient's risk, use the equation."
+    )

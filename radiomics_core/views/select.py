@@ -10,6 +10,7 @@ from radiomics_core.models import MODELS
 from radiomics_core.selection import SELECTORS
 from radiomics_core.views import wording
 from radiomics_core.views.blocks import Block, Chart, Fact, Facts, Table, Verdict, View
+from radiomics_core.views.equation import equation_blocks
 
 
 def view(result: SelectResult) -> View:
@@ -27,7 +28,7 @@ def view(result: SelectResult) -> View:
             )
         )
     if result.finished or result.held_out:
-        blocks += [_selected_table(result), *_frequency_chart(result)]
+        blocks += [_selected_table(result), *_frequency_chart(result), *equation_blocks(result.equation)]
     settings = result.settings
     notes = [f"Method: {SELECTORS.labels[settings.selector]}. Model: {MODELS.labels[settings.model]}."]
     if result.trace and result.trace.tuning:

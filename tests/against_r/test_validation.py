@@ -89,7 +89,8 @@ def test_predicted_risks(models):
 
 
 def test_nomogram_equals_rms():
-    chart = nomogram(fit(load(clinical=("sex", "stage")), "clinical+volume").model, "A")
+    result = fit(load(clinical=("sex", "stage")), "clinical+volume")
+    chart = nomogram(result.equation, result.model.inputs, "A")
     assert_same({scale.name: scale.points for scale in chart.scales}, R["nomogram"], rtol=1e-6)
 
 

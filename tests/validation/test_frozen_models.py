@@ -18,6 +18,7 @@ from radiomics_core.models import MODELS
 from radiomics_core.pipeline.builder import Builder
 from radiomics_core.pipeline.frozen.explaining import contributions, nomogram
 from radiomics_core.pipeline.frozen.file import from_text, to_text
+from radiomics_core.pipeline.frozen.stating import equation_of
 from radiomics_core.pipeline.patients import Patients
 from radiomics_core.pipeline.recipe import Recipe
 from radiomics_core.report.html import render_html
@@ -211,11 +212,11 @@ def test_formula_with_levels_and_rescaling(others):
 
 
 def test_contributions_and_nomogram_add_up_to_the_risk(model, others):
-    typical = with_columns(rows(others, [0]), **{item.name: item.typical for item in model.inputs})
-    patient = others.table.iloc[0]
-    total = logit(risks(model, typical)[0]) + sum(contributions(model, patient, patient.scanner).values())
+    patient, equation = others.table.iloc[0], equation_of(model)
+    typical = with_columns(rows(others, [0]), **equation.example(patient.scanner))
+    total = logit(risks(model, typical)[0]) + sum(contributions(equation, patient, patient.scanner).values())
     assert expit(total) == pytest.approx(risks(model, others)[0])
-    chart = nomogram(model, patient.scanner)
+    chart = nomogram(equation, model.inputs, patient.scanner)
     picks = {s.name: s.labels[1] if s.name == "stage" else float(s.labels[1]) for s in chart.scales}
     points = sum(scale.points[1] for scale in chart.scales)
     assert expit(chart.lowest + points * chart.per_point) == pytest.approx(

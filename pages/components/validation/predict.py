@@ -13,32 +13,46 @@ from radiomics_core.analyses.settings import ApplySettings
 from radiomics_core.catalogue import ANALYSES, view_of
 from radiomics_core.cohort.cohort import Cohort, Roles
 from radiomics_core.figures.explanation import contribution_bars
-from radiomics_core.pipeline.frozen.explaining import Value, contributions
+from radiomics_core.pipeline.frozen.equation import Equation, Patient, Value
+from radiomics_core.pipeline.frozen.explaining import contributions
 from radiomics_core.pipeline.frozen.file import to_text
+from radiomics_core.pipeline.frozen.matching import match
 from radiomics_core.pipeline.frozen.model import RiskModel
+from radiomics_core.pipeline.frozen.stating import equation_of
 from radiomics_core.pipeline.frozen.updating import (
     FEWEST_TO_REGISTER,
     register_scanners,
     with_pooled_statistics,
 )
 from radiomics_core.pipeline.recipe import Matching
-from radiomics_core.views.blocks import Block, Chart, Verdict, View
-from radiomics_core.views.fit import nomogram_blocks
+from radiomics_core.views.blocks import Block, Chart, Fact, Facts, Verdict, View
+from radiomics_core.views.equation import equation_blocks, nomogram_blocks
 from radiomics_core.views.wording import RESEARCH_ONLY
 
 _MOST_FIELDS = 40
+_TOO_MANY_TO_TYPE = (
+    "This model takes {count:,} values per patient, which is too many to type. Give it a table: one row is enough. "
+    'For a form to fill in, freeze a Rad-score with "Most features in the Rad-score" set to 5, under More settings.'
+)
 
 
 def show() -> None:
     st.caption(RESEARCH_ONLY)
     for model in choose_models(several=False):
+        equation = equation_of(model)
         ways = {"One patient": _one_patient, "A table of patients": _table}
         if not 0 < len(model.inputs) <= _MOST_FIELDS:
             del ways["One patient"]
-        ways[st.radio("Predict for", ways, horizontal=True, key="predict.way")](model)
+        if len(model.inputs) > _MOST_FIELDS:
+            st.info(_TOO_MANY_TO_TYPE.format(count=len(model.inputs)))
+        way = st.radio("Predict for", ways, horizontal=True, key="predict.way")
+        scanner = ways[way](model, equation) or next(iter(model.scanners), "")
+        blocks = [*nomogram_blocks(equation, model.inputs, scanner), *equation_blocks(equation, scanner)]
+        render.show(View("The model", blocks))
 
 
-def _one_patient(model: RiskModel) -> None:
+def _one_patient(model: RiskModel, equation: Equation | None) -> str | None:
+    """Returns the patient's scanner."""
     places, key = st.columns(3), f"predict.{model.name}"
     scanner = (
         places[0].selectbox("Scanner", model.scanners, key=f"{key}.scanner") if model.scanner_column else ""
@@ -55,11 +69,12 @@ def _one_patient(model: RiskModel) -> None:
             )
     blocks: list[Block] = [Verdict("Fill in the patient's values to see the risk.")]
     if None not in patient.values() or st.toggle("The empty fields are unknown", key=f"{key}.unknown"):
-        blocks = _risk(model, patient, scanner)
-    render.show(View("One patient", [*blocks, *nomogram_blocks(model, scanner)]))
+        blocks = _risk(model, equation, patient, scanner)
+    render.show(View("One patient", blocks))
+    return scanner
 
 
-def _risk(model: RiskModel, patient: dict[str, Value], scanner: str) -> list[Block]:
+def _risk(model: RiskModel, equation: Equation | None, patient: Patient, scanner: str) -> list[Block]:
     cohort = Cohort(pd.DataFrame([{"": "patient", **patient}]), Roles(id=""))
     result = ANALYSES["predict"].run(
         cohort, ApplySettings(frozen_models=[to_text(model)], scanner_name=scanner or None)
@@ -74,22 +89,45 @@ def _risk(model: RiskModel, patient: dict[str, Value], scanner: str) -> list[Blo
         else f", {'below' if risk < model.cutoff else 'at or above'} the cut-off of {model.cutoff:.1%}"
     )
     blocks: list[Block] = [Verdict(f"The predicted risk{event}: {risk:.1%}{side}."), *remarks]
-    if model.is_linear:
-        caption = "Against a patient with the reference levels and the typical development values."
-        draw = partial(contribution_bars, contributions(model, patient, scanner))
-        blocks.append(Chart("What each variable contributes", draw, caption, private=True))
-    return blocks
+    return [*blocks, *_explanation(equation, patient, scanner)] if equation else blocks
 
 
-def _table(model: RiskModel) -> None:
+def _explanation(equation: Equation, patient: Patient, scanner: str) -> list[Block]:
+    draw = partial(contribution_bars, contributions(equation, patient, scanner))
+    caption = "Against the typical patient of the worked example."
+    chart = Chart("What each variable contributes", draw, caption, private=True)
+    if not equation.rad_score:
+        return [chart]
+    score = sum(equation.working(one, patient, scanner).adds for one in equation.rad_score)
+    return [
+        Facts([Fact("Rad-score", f"{score:.3f}", "The sum of the features' terms in the equation.")]),
+        chart,
+    ]
+
+
+def _table(model: RiskModel, equation: Equation | None) -> str | None:
+    """Returns the scanner of the patient who is explained, if one is."""
     cohort = choose_patients([model], "predict", needs_outcome=False)
     matching = choose_columns([model], cohort, f"predict.{cohort.digest[:12]}") if cohort else None
     if cohort is None or matching is None:
-        return
+        return None
     result = ANALYSES["predict"].run(cohort, matching.part(ApplySettings, frozen_models=[to_text(model)]))
     if result.new_scanners:
         _offer_new_scanners(model, cohort, matching, result.new_scanners)
     render.show(view_of(result))
+    if equation is None:
+        return None
+    scored = {name: row for row, name in enumerate(cohort.ids) if pd.notna(result.risks[row])}
+    chosen = st.selectbox(
+        "Explain one risk", scored, None, key="predict.explained", placeholder="Choose an id"
+    )
+    if chosen is None:
+        return None
+    matched, row = match(model, cohort, matching), scored[chosen]
+    scanner = matched.scanners.iloc[row]
+    explanation = _explanation(equation, matched.values.iloc[row].to_dict(), scanner)
+    render.show(View("One risk", [Verdict(f"The predicted risk: {result.risks[row]:.1%}."), *explanation]))
+    return scanner
 
 
 def _offer_new_scanners(model: RiskModel, cohort: Cohort, matching: Matching, counts: dict[str, int]) -> None:
