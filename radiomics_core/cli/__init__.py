@@ -1,10 +1,14 @@
 """The command line. Heavy imports wait until a command runs."""
 
+import atexit
+import gc
 import io
 import signal
 import sys
 
 _INTERRUPTED = 128 + signal.SIGINT
+# At Python's own 700, importing the libraries spends a tenth of its time looking for garbage.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def main() -> None:
@@ -15,6 +19,9 @@ def main() -> None:
         interrupted = True
         raise KeyboardInterrupt
 
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # Or Python walks all their objects again as it exits.
+    atexit.register(gc.freeze)
     before = signal.signal(signal.SIGINT, interrupt)
     try:
         _run()
