@@ -14,13 +14,13 @@ from radiomics_core.models.settings import RadScoring
 from radiomics_core.models.shrinkage import Ridge, posterior_mean
 from radiomics_core.solvers.columns import group_moments
 from radiomics_core.solvers.normal_scores import Knots
-from radiomics_core.targets.binary.target import Binary
+from radiomics_core.targets.target import Target
 
 
-class RadScore(LinearModel[Binary]):
+class RadScore(LinearModel[Target]):
     """Linear in log volume and the features' normal scores. Fitted within scanner, so it learns no hospital."""
 
-    serves = (Binary,)
+    serves = (Target,)
     description = (
         "a Rad-score model: ridge logistic regression within scanner on the clinical variables (ordered levels as "
         "trends) and log(volume + its median), plus a Rad-score learnt from the features' normal scores after those "
@@ -30,7 +30,7 @@ class RadScore(LinearModel[Binary]):
     is_calibrated = True
     settings: RadScoring = RadScoring()
 
-    def fit(self, design: Design, target: Binary) -> Self:
+    def fit(self, design: Design, target: Target) -> Self:
         self._fit_transforms(design)
         columns = self.transformed(design.values)
         centred = _within_scanner(columns, design.scanner)
@@ -89,7 +89,7 @@ class RadScore(LinearModel[Binary]):
     def columns_used(self) -> Bools:
         return self.coefficients_ != 0
 
-    def unseen_scores(self, design: Design, target: Binary) -> Floats:
+    def unseen_scores(self, design: Design, target: Target) -> Floats:
         """One Newton step without each patient, from the leverages. That cannot leave out several rows at once."""
         if count_patients(design.patient) < len(target):
             return super().unseen_scores(design, target)
@@ -109,7 +109,7 @@ class RadScore(LinearModel[Binary]):
         self.knots_, self.knot_scores_ = Knots.of(design.values[each_once][:, self.is_ranked_])
 
     def _rad_score(
-        self, features: Floats, baseline: Floats, target: Binary, fitted: Floats, share: float
+        self, features: Floats, baseline: Floats, target: Target, fitted: Floats, share: float
     ) -> tuple[Floats, Floats, float, Floats]:
         """The features' weights; the baseline's part of their sum; the penalty that keeps it as shrunk; leverages."""
         residuals, variances = target.working(fitted)
@@ -130,12 +130,12 @@ def _within_scanner(columns: Floats, scanner: Ints) -> Floats:
     return np.where(squares.any(0), columns - means[scanner], 0.0)
 
 
-def _scanner_scores(target: Binary, scanner: Ints) -> Floats:
+def _scanner_scores(target: Target, scanner: Ints) -> Floats:
     present, own = np.unique(scanner, return_inverse=True)
     return np.array([target.take(scanner == code).average_score() for code in present])[own]
 
 
-def _baseline_penalty(columns: Floats, target: Binary, offset: Floats, share: float) -> float:
+def _baseline_penalty(columns: Floats, target: Target, offset: Floats, share: float) -> float:
     """`share` is patients per row: a patient's lesions or copies weigh as much as one patient."""
     if not columns.any():
         return 1.0

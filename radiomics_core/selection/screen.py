@@ -39,7 +39,8 @@ def rank_features(
     radiomic = radiomic_mask(design)
     features = np.ascontiguousarray(design.values.T[radiomic[design.variable_of_column]])
     ordered = np.sort(target.univariable_scores(features, subsets, design.scanner), axis=1)
-    aucs = (ordered[:, (len(subsets) - 1) // 2] + ordered[:, len(subsets) // 2]) / 2
+    # Rounded, so that equal medians tie whatever they are the mean of.
+    aucs = ((ordered[:, (len(subsets) - 1) // 2] + ordered[:, len(subsets) // 2]) / 2).round(12)
     order = np.argsort(-aucs, kind="stable")
     passed = order[aucs[order] > min_auc]
     displaced_by, correlation = np.full(len(order), -1), np.full(len(order), np.nan)

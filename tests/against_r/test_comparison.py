@@ -36,9 +36,6 @@ def test_corrected_t_tests_with_holm(result):
     }
     assert list(ours) == list(R["differences"])
     assert_same(ours, R["differences"])
-    assert_same(
-        result.summary()["radiomics_gain"]["p_value"], next(iter(R["differences"].values()))["p_value"]
-    )
 
 
 def test_roc_curve_and_selection_frequency(result):

@@ -21,10 +21,7 @@ def test_screen():
     ours = pd.DataFrame(api.screen(load(), screen_splits=SCREEN_SPLITS).summary()["features"])
     theirs = pd.DataFrame(R["screen"])
     assert_same(ours.median_auc, theirs.median_auc)
-    # Two of the features tie, and either may come first.
-    pd.testing.assert_frame_equal(
-        *(one.set_index("feature").sort_index() for one in (ours, theirs)), rtol=1e-8
-    )
+    pd.testing.assert_frame_equal(ours, theirs[ours.columns], rtol=1e-8)
 
 
 def test_backward_elimination_turns_at_each_likelihood_ratio_p_value():

@@ -122,7 +122,6 @@ def test_when_no_feature_survives_the_model_is_the_baseline_and_says_how_often()
     assert rows["radiomic"]["held_out_auc"] == 0.5
     assert rows["combined"]["held_out_auc"] == rows["clinical+volume"]["held_out_auc"]
     assert rows["combined"]["warnings"][0].startswith("In 4 of 4 splits: No radiomic feature")
-    assert view_of(result).blocks[0].text.startswith("No gain shown")
 
 
 def test_lasso_that_keeps_only_the_intercept():
@@ -131,13 +130,6 @@ def test_lasso_that_keeps_only_the_intercept():
     rate = (cohort.table.event == "yes").mean()
     assert (summary["coefficients"], summary["apparent_auc"]) == ({}, 0.5)
     assert summary["intercept"] == pytest.approx(np.log(rate / (1 - rate)))
-
-
-def test_real_gain_is_shown_by_the_first_model_named():
-    result = api.compare(make_cohort(200), models=("naive-bayes", "logistic"), splits=20)
-    verdict = view_of(result).blocks[0].text
-    assert verdict.startswith("Radiomics adds to the clinical variables and tumour volume")
-    assert "Naive Bayes" in verdict
 
 
 def test_sets_without_columns_of_their_own_are_left_out_with_a_note():

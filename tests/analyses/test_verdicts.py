@@ -1,7 +1,6 @@
 """A verdict names what it rests on, and is provisional while a column is undecided."""
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from radiomics_core import api
@@ -22,8 +21,12 @@ def with_a_stray_feature():
 
 
 @pytest.mark.parametrize("model", MODELS.labels)
-def test_a_comparison_names_what_it_compared_and_a_stray_variable_first(model):
-    result = api.compare(with_a_stray_feature(), models=model, splits=4)
+def test_every_model_names_a_stray_variable_first(model):
+    assert api.fit(with_a_stray_feature(), model=model, outer_folds=2).leading[0] == "OSmonths"
+
+
+def test_a_comparison_names_what_it_compared_and_a_stray_variable_first():
+    result = api.compare(with_a_stray_feature(), splits=4)
     text = verdict_of(result).text
     assert "Clinical variables: age, stage. Volume: volume. Radiomic features: 13." in text
     assert "It rests most on OSmonths" in text
@@ -42,14 +45,11 @@ def test_a_validation_names_it_too():
 
 
 def test_features_are_named_even_where_the_baseline_carries_more():
-    cohort = make_cohort(200)
-    events = cohort.table.event == "yes"
-    cohort = with_columns(
-        cohort, age=cohort.table.age + 100 * events, stage=pd.Categorical(events.astype(str))
-    )
-    result = api.compare(cohort, models="naive-bayes", splits=4)
-    assert set(result.leading[:2]) == {"age", "stage"}
-    assert set(result.leading_features) == {"f00", "f01"}
+    cohort = make_cohort(400, effect=0.7)
+    cohort = with_columns(cohort, age=cohort.table.age + 25 * (cohort.table.event == "yes"))
+    result = api.compare(cohort, models="rad-score", splits=4)
+    assert (result.leading, set(result.leading_features)) == (["age"], {"f00", "f01"})
+    assert "It rests most on age. Of the features, most on f0" in verdict_of(result).text
 
 
 def test_an_undecided_column_makes_the_verdict_provisional():
@@ -64,5 +64,5 @@ def test_an_undecided_column_makes_the_verdict_provisional():
     first, _, rest = verdict_of(result).text.partition(". ")
     assert verdict_of(result).tone == "caution"
     assert "provisional" in first and first.endswith("age, stage")
-    assert rest.startswith("Radiomics adds to tumour volume")
+    assert rest.startswith("Radiomics adds to volume")
     assert result.summary()["radiomics_gain"]["provisional"] is True

@@ -49,9 +49,17 @@ class Amount(Target):
 
     def regress(self, values, offset=None):
         columns = np.column_stack([np.ones(len(self)), values])
-        beta, _, rank, _ = np.linalg.lstsq(columns, self.amounts)
-        deviance = len(self) * np.log(((self.amounts - columns @ beta) ** 2).sum())
+        amounts = self.amounts if offset is None else self.amounts - offset
+        beta, _, rank, _ = np.linalg.lstsq(columns, amounts)
+        deviance = len(self) * np.log(((amounts - columns @ beta) ** 2).sum())
         return Regression(beta[0], beta[1:], deviance, False, rank)
+
+    def working(self, linear_predictors):
+        return self.amounts - linear_predictors, np.ones(len(self))
+
+    def ridge(self, columns, penalties, offset, start=None):
+        hat = np.linalg.solve(columns.T @ columns + np.diag(penalties), columns.T)
+        return hat @ (self.amounts - offset), np.diag(columns @ hat)
 
     def concordance(self, scores, groups):
         pairs = (self.amounts[:, None] > self.amounts) & (groups[:, None] == groups)
@@ -114,7 +122,7 @@ def test_every_selector_finds_its_signal(cohort, selector):
 
 def test_a_comparison_tests_its_gain(cohort):
     result = api.compare(cohort, models="logistic", splits=10, screen_splits=5)
-    assert result.radiomics_gain.low > 0.15
+    assert result.gain.verdict == "adds" and result.radiomics_gain.low > 0.15
     assert "sensitivity" not in result.summary()["models"][0]
     assert "held-out C-index" in view_of(result).blocks[0].text
 
@@ -131,7 +139,9 @@ def test_clearance_correlates_with_its_residuals():
 
 @pytest.mark.parametrize("analyse", [partial(api.compare, models="ann"), partial(api.select, model="ann")])
 def test_a_model_of_another_kind_is_refused(cohort, analyse):
-    with pytest.raises(InputError, match=r"Neural network does not suit .* Choose from: logistic\."):
+    with pytest.raises(
+        InputError, match=r"Neural network does not suit .* Choose from: logistic, rad-score\."
+    ):
         analyse(cohort)
 
 

@@ -11,7 +11,7 @@ from radiomics_core.base.errors import InputError
 from radiomics_core.pipeline.frozen.model import RiskModel
 
 FORMAT = "radiomics-workbench model"
-VERSION = 1
+VERSION = 2  # 2 added fields that change risks; a file of format 1 lacks them, and their defaults do nothing
 LARGEST_FILE = 200_000_000
 
 

@@ -67,7 +67,7 @@ pairs <- list(
   c("logistic radiomic", "logistic clinical"), c("logistic combined", "naive-bayes combined")
 )
 gains <- lapply(pairs, function(pair) corrected_t(aucs[[pair[1]]] - aucs[[pair[2]]], splits))
-adjusted <- c(gains[[1]]$p_value, p.adjust(part(gains[-1], "p_value"), "holm"))
+adjusted <- p.adjust(part(gains, "p_value"), "holm")
 
 combined <- lapply(splits, trial, "logistic", "combined")
 in_folds <- lapply(folds, trial, "logistic", "combined")
@@ -80,7 +80,12 @@ published <- lapply(splits, function(split) trial(c(once, split["rows"]), "logis
 
 # Freezing naive Bayes: its held-out scores give the calibration and the cut-off.
 bayes <- lapply(folds, trial, "naive-bayes", "combined")
-platt <- glm(part(bayes, "event") ~ part(bayes, "score"), binomial, control = precisely)
+raw <- part(bayes, "score")
+compressed <- atan((raw - median(raw)) / (diff(quantile(raw, c(0.1, 0.9))) / 2))
+bulk <- quantile(compressed, c(0.05, 0.95))
+tamed <- pmin(pmax(compressed, bulk[1] - diff(bulk) / 2), bulk[2] + diff(bulk) / 2)
+platt <- glm(part(bayes, "event") ~ tamed, binomial, control = precisely)
+risks <- plogis(coef(platt)[[1]] + coef(platt)[[2]] * compressed)
 
 list(
   rows = each(contenders, function(name) on_splits(name, function(...) summary_row(splits, ...))),
@@ -92,6 +97,6 @@ list(
   pooled_auc = overall_auc(part(in_folds, "event"), part(in_folds, "score")),
   auc_by_scanner = as.list(setNames(part(left_out, "auc"), c("A", "B", "C"))),
   frozen_bayes = list(
-    calibration = unname(coef(platt)), cutoff = youden(platt$y, fitted(platt)), held_out_auc = mean(part(bayes, "auc"))
+    calibration = unname(coef(platt)), cutoff = youden(platt$y, risks), held_out_auc = mean(part(bayes, "auc"))
   )
 )
