@@ -30,7 +30,7 @@ class Harmonising(Settings):
     min_patients: int | None = setting(
         None,
         "Fewest patients per scanner",
-        "Smaller scanners are left out: by default under 8 for standardisation and under 20 for ComBat and normal scores.",
+        "Smaller scanners are left out: by default under 8 for standardisation, and 20 for ComBat and normal scores.",
         bounds=(1, 20000),
     )
     pool_small_scanners: bool = setting(
