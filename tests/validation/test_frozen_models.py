@@ -229,7 +229,7 @@ def test_contributions_and_nomogram_add_up_to_the_risk(model, others):
     [
         (lambda text: text[:-200], "damaged"),
         (lambda text: text.replace('"calibration": [0.0', '"calibration": [0.1'), "damaged"),
-        (lambda text: text.replace('"version": 1', '"version": 99'), "newer Radiomics Workbench"),
+        (lambda text: text.replace('"version": 2', '"version": 99'), "newer Radiomics Workbench"),
         (lambda text: "[]", "not a model file"),
         (lambda text: b"\x80\x04\x95 pickle", "not a model file"),
         (lambda text: "", "not a model file"),
