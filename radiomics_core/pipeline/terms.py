@@ -18,7 +18,7 @@ class Term(Record):
 
 
 def terms_of(model: Model, training: Design, settings: Harmonising) -> list[Term]:
-    """The non-zero ones: harmonised features per within-scanner SD, and all else in its own units."""
+    """The non-zero ones: as the model transforms them, or if harmonised per within-scanner SD, or else as measured."""
     linear = model.linear_terms()
     if linear is None or not linear[1].any():
         return []
@@ -28,8 +28,14 @@ def terms_of(model: Model, training: Design, settings: Harmonising) -> list[Term
     for index in np.flatnonzero(linear[1]):
         variable, position = training.variables[owners[index]], index - np.searchsorted(owners, owners[index])
         unit, size = "if missing" if position else "per unit", 1.0
+        log_shift, knots = model.transform_of(int(index))
         if variable.levels:
             unit = f"for {variable.levels[position + 1]} against {variable.levels[0]}"
+            size = knots[1][-1] - knots[1][0] if knots else 1.0  # a median split, as normal scores
+        elif knots:
+            unit = "per SD of its normal score"
+        elif log_shift is not None:
+            unit, size = f"per doubling of (value + {log_shift:g})", np.log(2)
         elif variable.kind == "radiomic" and harmonises and variable.name not in settings.exempt:
             unit, size = "per within-scanner SD", within_sd[index]
         coefficient = linear[1][index] * size

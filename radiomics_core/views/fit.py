@@ -55,9 +55,9 @@ def _variables(result: FitResult, equation: Equation | None) -> Table:
         return Table(
             "Variables", wording.frame(["Variable", "Chosen in folds"], [[*row] for row in shares.items()])
         )
-    terms, caption = (
-        result.terms,
-        "Intervals are given only for plain logistic regression on variables that were fixed in advance.",
+    terms = result.terms
+    caption = (
+        "Intervals are given only for plain logistic regression on variables that were fixed in advance."
     )
     if equation and equation.rad_score and len(shown := abridged(equation)) < len(equation.variables):
         terms = [term for one in shown for term in terms if term.variable == one.name]

@@ -323,3 +323,15 @@ def test_no_knot_and_no_example_is_a_patients_own():
             assert len(knots) <= 22 // 5
             printed, measured = [*knots, patient[row["Variable"]]], cohort.table[row["Variable"]]
             assert not np.isclose(np.c_[printed], measured, rtol=1e-8).any()
+
+
+def test_rad_score_odds_ratios_are_in_the_units_that_they_name(cohort):
+    result = fit(cohort, harmonisation="combat")
+    terms, rows = {term.column: term for term in result.terms}, download(result.model)
+    own = {row.get("Variable"): row for row in rows}
+    assert "normal score" in terms["f00"].unit
+    assert terms["f00"].coefficient == pytest.approx(float(own["f00"]["Coefficient"]))
+    shift = float(own["volume"]["Log shift"])
+    small, doubled = (by_hand.term(own["volume"], size * shift - shift, "", {}) for size in (2, 4))
+    assert terms["volume"].unit == f"per doubling of (value + {shift:g})"
+    assert terms["volume"].coefficient == pytest.approx(doubled - small)
