@@ -17,6 +17,7 @@ from radiomics_core.catalogue import ANALYSES
 from radiomics_core.cohort.cohort import Cohort
 from radiomics_core.harmonise import HARMONISERS
 from radiomics_core.models import MODELS
+from radiomics_core.models.settings import RadScoring
 from radiomics_core.pipeline.predictors import equivalent_sets
 from radiomics_core.pipeline.recipe import PREDICTORS, Filtering, Harmonising
 from radiomics_core.selection import SELECTORS
@@ -46,6 +47,8 @@ class AnalysisForm:
             covariates=tuple(name for name in settings.covariates if name in roles.clinical),
             reference_scanner=reference if reference and reference in set(self.cohort.scanners) else None,
         )
+        if settings.holds(RadScoring):
+            self.set(unordered=tuple(name for name in settings["unordered"] if name in roles.clinical))
 
     def share(self, group: type[Settings]) -> None:
         if self.settings.holds(group):
@@ -69,7 +72,13 @@ class AnalysisForm:
         """Only those that the chosen ones read."""
         groups = [SELECTORS.settings[self.settings.selector_for(model)] for model in models]
         groups += [MODELS.settings[model] for model in models]
-        self.ask(*dict.fromkeys(name for group in groups for name in group.controls()))
+        self.ask(
+            *dict.fromkeys(name for group in groups for name in group.controls()),
+            unordered=self._categories(),
+        )
+
+    def _categories(self) -> list[str]:
+        return [name for name in self.cohort.roles.clinical if self.cohort.table[name].dtype == "category"]
 
     def ask_cutoff(self) -> None:
         rule, level, _ = st.columns(3)

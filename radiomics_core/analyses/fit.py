@@ -75,6 +75,7 @@ def run(cohort: Cohort, settings: FitSettings, progress: Progress) -> FitResult:
         auc=performance.held_out().value,
         roc=performance.roc.tolist(),
         synthetic=cohort.synthetic,
+        leading=stage.leading_variables(),
     )
     model = freeze(_name(recipe), study.cohort, recipe, builder, stage, scores, development)
     if baseline:
@@ -88,7 +89,7 @@ def run(cohort: Cohort, settings: FitSettings, progress: Progress) -> FitResult:
         settings=settings,
         model=model,
         selected=stage.variables_used(),
-        leading=stage.leading_variables(),
+        leading=development.leading,
         held_out=performance,
         selection_frequency=held_out.selection_frequency,
         terms=terms,

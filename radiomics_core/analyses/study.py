@@ -29,6 +29,10 @@ class Study:
         cohort = for_modelling(cohort, settings)
         patients = patients_of(cohort, settings)
         check_preparation(patients, settings)
+        if unknown := [name for name in dict(settings).get("unordered", ()) if name not in patients.clinical]:
+            raise InputError(
+                f"{unknown[0]} is not a clinical variable. This cohort has: {listed(patients.clinical, 12)}."
+            )
         reasons = {
             patients.features[index]: reason
             for reason, features in set_aside(patients.radiomic, settings).items()

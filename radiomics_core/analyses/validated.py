@@ -112,7 +112,7 @@ def validate_model(
     matched = match(model, cohort, settings)
     target, patient = target_of(cohort), patient_numbers(cohort)
     notes += [f"For {rows.sum()} of {len(rows)} patients. {text}." for text, rows in matched.remarks.items()]
-    if model.outcome and model.outcome != cohort.roles.outcome:
+    if model.outcome and str(model.outcome) != str(cohort.roles.outcome):
         notes.append(
             f"{model.name} predicts that {model.outcome}; here the event is that {cohort.roles.outcome}."
         )
@@ -137,7 +137,7 @@ def validate_model(
         development=model.development,
         formula=model.scorer if isinstance(model.scorer, Formula) else None,
         calibration=model.calibration,
-        leading=_leading(matched.values, predicted),
+        leading=(model.development and model.development.leading) or _leading(matched.values, predicted),
         new_scanners=bool(matched.new_scanner.any()),
         frozen=appraise(model),
         registered=appraise(registered) if registered else None,
@@ -201,6 +201,7 @@ def _has_both_outcomes(target: Target, patient: Ints) -> bool:
 
 
 def _leading(values: pd.DataFrame, scores: Floats) -> list[str]:
+    """For a model that does not say: the inputs that go most with its scores here."""
     coded = {
         name: column.fillna(column.mean()).to_frame() if column.dtype == float else pd.get_dummies(column)
         for name, column in values.items()

@@ -14,8 +14,8 @@ from radiomics_core.base.arrays import Floats
 # The priors: the SD of what all columns add to the linear predictor, and of one column's coefficient.
 _TOTAL_SDS = np.geomspace(0.15, 3, 12)
 _SINGLE_SDS = np.array([0.3, 0.7])
-# Before the data: that nothing is added, that many columns add a little, and that one adds it all.
-_NONE, _MANY, _ONE = 0.2, 0.6, 0.2
+_MANY = 0.6  # the chance, before the data, that many columns add a little each, and not none or a few
+_MOST_OF_FEW = 10
 
 
 class Ridge(NamedTuple):
@@ -46,20 +46,34 @@ class Ridge(NamedTuple):
 def posterior_mean(columns: Floats, residuals: Floats, total_variance: float) -> tuple[Floats, Floats]:
     """The coefficients, averaged over the priors, and each row's leverage."""
     ridge = Ridge.of(columns, residuals, total_variance)
-    scores, strengths = residuals @ columns, np.einsum("ij,ij->j", columns, columns)
-    many, one = ridge.log_evidence(), _log_evidence(scores, strengths, _SINGLE_SDS**2)
-    weights = _normalised(
-        np.concatenate(
-            [many + np.log(_MANY / many.size), one.ravel() + np.log(_ONE / one.size), [np.log(_NONE)]]
-        )
-    )
-    of_many, of_one = weights[: many.size], weights[many.size : -1].reshape(one.shape)
+    few, evidence_for_few, leverage_of_few = _few(columns, residuals)
+    many = ridge.log_evidence()
+    weights = _normalised(np.append(many + np.log(_MANY / many.size), evidence_for_few + np.log(1 - _MANY)))
     shrunk = _shrunk(ridge.strengths, ridge.variances)
     # A ridge's coefficients are its variance times the scores of what it leaves unexplained.
     unexplained = residuals[:, None] - ridge.axes @ (shrunk * ridge.scores).T
-    alone = (of_one * _shrunk(strengths, _SINGLE_SDS**2)).sum(0)
-    coefficients = (unexplained @ (of_many * ridge.variances)) @ columns + alone * scores
-    return coefficients, ridge.axes**2 @ (of_many @ shrunk) + columns**2 @ alone
+    coefficients = (unexplained @ (weights[:-1] * ridge.variances)) @ columns + weights[-1] * few
+    return coefficients, ridge.axes**2 @ (weights[:-1] @ shrunk) + weights[-1] * leverage_of_few
+
+
+def _few(columns: Floats, residuals: Floats) -> tuple[Floats, float, Floats]:
+    """Coefficients, log evidence and leverages. At even odds, one more column adds to what the earlier ones leave."""
+    squares = columns**2
+    strengths = squares.sum(0)
+    coefficients, gains, evidence = np.zeros(len(strengths)), np.zeros(len(strengths)), 0.0
+    for _ in range(_MOST_OF_FEW):
+        scores = (residuals - columns @ coefficients) @ columns
+        each = _log_evidence(scores, strengths, _SINGLE_SDS**2) - np.log(_SINGLE_SDS.size * len(strengths))
+        either = np.logaddexp(0, each.max() + np.log(np.exp(each - each.max()).sum()))
+        gain = (np.exp(each - either) * _shrunk(strengths, _SINGLE_SDS**2)).sum(0)
+        coefficients, gains, evidence = (
+            coefficients + gain * scores,
+            gains + gain,
+            evidence + either - np.log(2),
+        )
+        if either < np.log(2):
+            break
+    return coefficients, evidence, squares @ gains
 
 
 def _shrunk(strengths: Floats, variances: Floats) -> Floats:

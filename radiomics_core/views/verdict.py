@@ -26,7 +26,7 @@ def verdict(result: CompareResult) -> Verdict:
         return Verdict(text, answer.tone)
     return Verdict(
         f"This is provisional, because it leaves out {counted(len(result.unassigned), 'column')} that may belong in "
-        f"the baseline: {listed(result.unassigned, 30)}. {text} To settle it, say what each of those columns is.",
+        f"the baseline: {listed(result.unassigned, 30)}. Say what each is, on Upload or with --role. {text}",
         "caution",
     )
 

@@ -64,5 +64,5 @@ def test_an_undecided_column_makes_the_verdict_provisional():
     first, _, rest = verdict_of(result).text.partition(". ")
     assert verdict_of(result).tone == "caution"
     assert "provisional" in first and first.endswith("age, stage")
-    assert rest.startswith("Radiomics adds to volume")
+    assert "Radiomics adds to volume" in rest
     assert result.summary()["radiomics_gain"]["provisional"] is True

@@ -53,14 +53,17 @@ def test_the_penalised_fit_equals_scikit_learn():
 
 
 @pytest.mark.parametrize("shape", [(30, 6), (8, 20)])
-def test_the_posterior_mean_equals_averaging_every_prior_by_hand(shape):
+def test_the_posterior_mean_equals_averaging_every_prior_by_hand(shape, monkeypatch):
+    monkeypatch.setattr(shrinkage, "_MOST_OF_FEW", 1)
     rng = np.random.default_rng(1)
     columns = rng.normal(size=shape)
     residuals, (rows, count) = rng.normal(size=len(columns)) + 0.4 * columns[:, 0], shape
     many, one = shrinkage._TOTAL_SDS, shrinkage._SINGLE_SDS
-    priors = [(shrinkage._NONE, np.zeros(count))]
+    priors = [((1 - shrinkage._MANY) / 2, np.zeros(count))]
     priors += [(shrinkage._MANY / len(many), np.full(count, sd**2 / 7)) for sd in many]
-    priors += [(shrinkage._ONE / len(one) / count, sd**2 * row) for sd in one for row in np.eye(count)]
+    priors += [
+        ((1 - shrinkage._MANY) / 2 / len(one) / count, sd**2 * row) for sd in one for row in np.eye(count)
+    ]
     weights, means = [], []
     for mass, variances in priors:
         covariance = np.eye(rows) + columns * variances @ columns.T
@@ -124,6 +127,19 @@ def test_features_of_noise_hardly_make_it_worse():
         sets = ("clinical+volume", "combined")
         gains.append(api.compare(cohort, models="rad-score", predictors=sets, splits=10).radiomics_gain.value)
     assert -0.015 < np.mean(gains) < 0.01
+
+
+def test_a_strong_feature_does_not_hide_the_next():
+    cohort = make_cohort(300, 100, rates=(0.4,), effect=0)
+    events = cohort.table.event == "yes"
+    f00, f01 = stats.zscore(cohort.table[["f00", "f01"]]).T
+    weights = coefficients(fitted(with_columns(cohort, f00=f00 + 2 * events, f01=f01 + 1.2 * events)))
+    assert weights.f00 > weights.f01 > 0.5
+
+
+def test_an_unknown_unordered_variable_is_refused():
+    with pytest.raises(api.InputError, match="stag is not a clinical variable"):
+        api.compare(make_cohort(), unordered="stag")
 
 
 def test_a_short_score_keeps_the_features_that_matter():

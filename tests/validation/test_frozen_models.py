@@ -292,3 +292,14 @@ def test_stored_summaries_are_exact_for_grades_and_missing_values(development, o
     result = api.validate(model, with_columns(others, age=grade.clip(1)))
     stored = next(row for row in result.characteristics if row.name == "age")
     assert stored == compare_groups("age", grade, grade.clip(1))
+
+
+def test_blanks_that_were_merged_into_a_level_score_as_that_level():
+    table = make_cohort().table
+    table["stage"] = table.stage.mask(table.index < 15)
+    cohort = api.load(table, outcome="event", merge={"stage:unknown|I": "I"})
+    model = api.fit(cohort, predictors="clinical", outer_folds=2).model
+    blank, filled = (
+        api.predict(model, api.load_for(model, own)).risks for own in (table, table.fillna({"stage": "I"}))
+    )
+    assert blank.tolist() == filled.tolist()

@@ -82,7 +82,7 @@ def _offer_updates(result: ValidateResult, cohort: Cohort, key: str) -> None:
     st.write(plain(recalibration_sentence(model)))
     save_button(model.updated, "Save the recalibrated model", f"{key}.{name}.{way}.updated")
 
-    current, sources = session.current_cohort(), session.current_sources()
+    current = session.current_cohort()
     if current is None or (current.ids.equals(cohort.ids) and not current.roles.external):
         return
     st.write(
@@ -90,9 +90,13 @@ def _offer_updates(result: ValidateResult, cohort: Cohort, key: str) -> None:
         "and develop again: the new model gets its own held-out estimate, and needs other patients for its validation."
     )
     if st.button("Merge the cohorts", f"{key}.merge"):
-        if sources and current.ids.equals(cohort.ids):
-            files, spec = sources[0], sources[1].replace(external={})
+        if current.ids.equals(cohort.ids):
+            roles = current.roles
+            mark = (
+                [roles.external.column] if roles.external and roles.external.column != roles.scanner else []
+            )
+            session.change_roles(current, external=None, ignored=(*roles.ignored, *mark))
         else:
             files, spec = merged_sources(current, cohort, result.settings)
-        session.open_cohort(load_cohort(files, spec), files, spec)
+            session.open_cohort(load_cohort(files, spec), files, spec)
         st.switch_page("pages/upload.py")

@@ -1,5 +1,6 @@
 """A fitted pipeline as plain data. It predicts through the same steps that fitted it."""
 
+from dataclasses import replace
 from functools import cached_property
 from types import SimpleNamespace
 from typing import Any, Self
@@ -7,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from radiomics_core.base.arrays import Floats
+from radiomics_core.base.arrays import Floats, Ints
 from radiomics_core.base.records import Record
 from radiomics_core.models import MODELS
 from radiomics_core.models.event_rate import EventRate
@@ -68,8 +69,8 @@ class FittedPipeline(Record):
         )
         return self.classifier.decision_function(self.selector.transform(candidates).values)
 
-    def registered(self, values: pd.DataFrame, scanners: pd.Series) -> Self:
-        state = self.preparer.registered(self._patients(values, scanners)).state()
+    def registered(self, values: pd.DataFrame, scanners: pd.Series, patient: Ints) -> Self:
+        state = self.preparer.registered(replace(self._patients(values, scanners), patient=patient)).state()
         # Built anew, because a copy would keep the cached steps.
         return type(self)(**self.model_dump(exclude={"preparation"}), preparation=state)
 

@@ -73,6 +73,8 @@ def match(model: RiskModel, cohort: Cohort, settings: Matching) -> Matched:
     values, found = {}, find_columns((item.name for item in model.inputs), table, settings.column)
     for item in model.inputs:
         column = table[found[item.name]]
+        if UNKNOWN in item.aliases:  # blanks were merged into a level
+            column = as_text(column).fillna(UNKNOWN)
         values[item.name] = (_numbers if item.levels is None else _levels)(item, column, matched)
         missing_value = column.isna().to_numpy()
         if model.pipeline is None or UNKNOWN not in (item.levels or [UNKNOWN]):

@@ -26,6 +26,7 @@ class Development(Record):
     auc: float
     roc: list[float]
     synthetic: bool
+    leading: list[str] = []  # the variables that carry its scores
 
 
 class RiskModel(Record):

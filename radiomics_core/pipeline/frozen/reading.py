@@ -19,7 +19,8 @@ def read_for(
     models: Sequence[RiskModel], files: Sequence[Source], spec: CohortSpec
 ) -> tuple[Cohort, CohortSpec]:
     """Unless `spec` names an outcome, it is the first model's, where the table has that column."""
-    categories = [(item.name, item.levels or ()) for model in models for item in model.inputs]
+    with_baselines = [*models, *filter(None, (model.baseline for model in models))]
+    categories = [(item.name, item.levels or ()) for model in with_baselines for item in model.inputs]
     categories += [(model.scanner_column, tuple(model.scanners)) for model in models if model.scanner_column]
     levels = [f"{name}:{level}" for name, own in categories for level in own if level != UNKNOWN]
     spec = spec.replace(not_missing=(*spec.not_missing, *levels))

@@ -8,7 +8,7 @@ from radiomics_core.cohort.cohort import UNKNOWN, Cohort
 from radiomics_core.pipeline.frozen.matching import all_features, match
 from radiomics_core.pipeline.frozen.model import RiskModel
 from radiomics_core.pipeline.frozen.overlap import Fingerprints
-from radiomics_core.pipeline.patients import patient_names
+from radiomics_core.pipeline.patients import patient_names, patient_numbers
 from radiomics_core.pipeline.recipe import Matching
 from radiomics_core.targets.target import Target
 
@@ -40,7 +40,11 @@ def register_scanners(model: RiskModel, cohort: Cohort, settings: Matching) -> R
         )
     # The baseline has no harmonised variable, so it needs no registering.
     return model.model_copy(
-        update={"scorer": model.pipeline.registered(values[rows], matched.scanners[rows])}
+        update={
+            "scorer": model.pipeline.registered(
+                values[rows], matched.scanners[rows], patient_numbers(cohort)[rows]
+            )
+        }
     )
 
 
