@@ -14,7 +14,8 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks.common import DATA, print_table
 from radiomics_core import api
-from radiomics_core.analyses.gain import SIGNIFICANCE, direct_test
+from radiomics_core.analyses.direct_test import DirectTest
+from radiomics_core.analyses.gain import SIGNIFICANCE
 from radiomics_core.analyses.study import Study
 from radiomics_core.base.arrays import Bools, Floats
 from radiomics_core.cohort.cohort import Cohort, Outcome, Roles
@@ -74,7 +75,7 @@ def rejections(file: str, outcome: str, stage: str, count: int) -> Iterator[floa
         for seed in range(count):
             target = Binary(drawn(effect(), patients.target.events.mean(), rng))
             own = replace(study, patients=replace(patients, outcome=target, radiomic=tracking))
-            found += direct_test(own, seed)[0] < SIGNIFICANCE
+            found += DirectTest.of(own, seed).p_value < SIGNIFICANCE
         yield found / count
 
 

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from radiomics_core.analyses.compare_result import VERDICT_MODEL, CompareResult, Contender, Difference
-from radiomics_core.analyses.gain import Gain, direct_test
+from radiomics_core.analyses.direct_test import DirectTest
+from radiomics_core.analyses.gain import Gain
 from radiomics_core.analyses.settings import CompareSettings
 from radiomics_core.analyses.study import Study
 from radiomics_core.base.errors import InputError
@@ -194,7 +195,7 @@ def _result(
         clinical={
             name: study.cohort.table[name].isna().mean() for name in roles.clinical if name != roles.volume
         },
-        volume=roles.volume,
+        volume={name: study.cohort.table[name].isna().mean() for name in filter(None, [roles.volume])},
         unassigned=list(roles.unassigned),
         contrast=contrast,
         contenders=shown,
@@ -208,12 +209,12 @@ def _concluded(result: CompareResult, study: Study, recipe: Recipe) -> CompareRe
     settings, lead, cohort = result.settings, result.lead, study.cohort
     parts: dict[str, Any] = _leading(recipe, study)
     if result.contrast:
-        test, baseline = direct_test(study, settings.seed), result.deciding[0].performance
+        test, baseline = DirectTest.of(study, settings.seed), result.deciding[0].performance
         parts["gain"] = Gain.of(
             lead.performance, baseline, test, study.population.patients, settings.useful_gain
         )
     elif _has_features_alone(study, [lead.predictors]):
-        parts["p_against_chance"] = direct_test(study, settings.seed)[0]
+        parts["p_against_chance"] = DirectTest.of(study, settings.seed).p_value
     named = filter(None, [cohort.roles.id, cohort.roles.patient, cohort.roles.scanner])
     parts["rows"] = {name: cohort.table[name].astype("str").fillna(UNKNOWN).tolist() for name in named}
     parts["rows"]["outcome"] = target_of(cohort).events.astype(int).tolist()

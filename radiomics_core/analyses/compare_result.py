@@ -44,7 +44,7 @@ class CompareResult(Result):
     planned_splits: int
     candidate_variables: int
     clinical: dict[str, float]  # each clinical variable, and the share of patients who lack it
-    volume: str | None
+    volume: dict[str, float]  # likewise, if there is one
     unassigned: list[str]  # columns that may belong in the baseline, and are unused
     contrast: tuple[str, str] | None  # the predictors with radiomics, and their baseline
     contenders: list[Contender]  # the models that were asked for
@@ -108,6 +108,7 @@ class CompareResult(Result):
             "provisional": bool(self.unassigned),
             f"held_out_{key}": full.performance.held_out().value,
             f"baseline_{key}": baseline.performance.held_out().value,
+            "allowed_for": self.gain.allowed_for,
             "ruled_out_above": self.gain.highest,
             "patients_needed": self.gain.patients_needed,
         }

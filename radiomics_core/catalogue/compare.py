@@ -34,9 +34,10 @@ def _direct_test(result: CompareResult) -> str:
     if result.contrast is None:
         return "" if result.p_against_chance is None else f" To test for any signal within scanner, {test}."
     full, baseline = (PREDICTORS[name].lower() for name in result.contrast)
+    further = "".join(f", {name}" for name in result.gain.allowed_for) if result.gain else ""
     return (
         f" The contrast fixed in advance was {full} against {baseline} predictors, in the Rad-score model. To test it, "
-        f"{test}, given the scanner and flexible terms in the baseline's variables. A gain of "
+        f"{test}, given the scanner{further} and flexible terms in the baseline's variables. A gain of "
         f"{result.settings.useful_gain:g} counted as ruled out if both the held-out interval and a 95% bound from the "
         "features' principal components lay below it."
     )

@@ -12,7 +12,7 @@ _WORDS = [
 _SCALES = "stage|stadium|grade|grading|ecog|who|ps|kps|karnofsky|performance|figo|ajcc|uicc|gleason|isup|asa"
 _LEVEL = re.compile(
     rf"(?P<scale>(?:y?[cp])?[tnm]|g|{_SCALES})?[ _-]?(?P<step>\d{{1,3}}|iv|v|i{{1,3}}|is)"
-    r"(?P<part>[a-d]?)\d?(?:[-/+].*)?"
+    r"(?P<part>[a-d]?)\d?(?:\+(?P<second>\d)\b.*|[-/+:=( ].*)?"
 )
 _NAMES_A_SCALE = re.compile(rf"(?<![a-z])({_SCALES})(?![a-z])|stage|grade|^(y?[cp])?[tnm]$")
 _FEWEST_STEPS = 3
@@ -40,7 +40,10 @@ def _numbered(name: str, texts: list[str]) -> list[float | None]:
     for match in map(_LEVEL.fullmatch, texts):
         if match and (match["scale"] or names_a_scale or match["step"].isalpha()):
             step = int(match["step"]) if match["step"].isdigit() else _ROMAN[match["step"]]
-            ranks.append(step + " abcd".index(match["part"] or " ") / 10)
+            if match["second"]:  # Gleason's 4+3 lies above 3+4
+                ranks.append(step + int(match["second"]) + step / 100)
+            else:
+                ranks.append(step + " abcd".index(match["part"] or " ") / 10)
         else:
             ranks.append(None)
     return ranks

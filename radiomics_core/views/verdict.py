@@ -61,6 +61,13 @@ def _on_gain(result: CompareResult, gain: Gain) -> Verdict:
         f"The held-out {result.measure} is {with_it:.3f} with the Rad-score and {without:.3f} without, a difference "
         f"of {wording.with_interval(gain.held_out, '+.3f')}."
     )
+    if gain.allowed_for:
+        others = listed(gain.allowed_for)
+        figures += f" The test also allows for {others}, which went with the outcome; these figures do not."
+    if gain.bends:
+        figures += (
+            " Both high and low values of some features go with the outcome, which the Rad-score cannot use."
+        )
     if gain.verdict == "no-useful-gain":
         return Verdict(
             f"No useful gain: radiomics is not shown to add to {tested}, and a gain of {useful:g} in "
@@ -72,7 +79,7 @@ def _on_gain(result: CompareResult, gain: Gain) -> Verdict:
             f"is not ruled out. Roughly {gain.patients_needed:,} patients in all would settle it. {figures}",
             "caution",
         )
-    if gain.held_out.high < useful:
+    if gain.highest < useful:
         return Verdict(
             f"Radiomics adds to {tested}, but the gain is under {useful:g}, too small to matter. {figures}"
         )
@@ -86,13 +93,15 @@ def _on_gain(result: CompareResult, gain: Gain) -> Verdict:
 def _predictors(result: CompareResult) -> str:
     kinds, parts = VARIABLE_KINDS.get(result.lead.predictors, set()), []
     if "clinical" in kinds and result.clinical:
-        names = (
-            f"{name} ({share:.0%} missing)" if share > 0.1 else name
-            for name, share in result.clinical.items()
-        )
-        parts.append(f"Clinical variables: {listed(names, 30)}.")
+        parts.append(f"Clinical variables: {_with_gaps(result.clinical)}.")
     if "volume" in kinds and result.volume:
-        parts.append(f"Volume: {result.volume}.")
+        parts.append(f"Volume: {_with_gaps(result.volume)}.")
     if "radiomic" in kinds and result.population.features:
         parts.append(f"Radiomic features: {result.population.features:,}.")
     return " ".join(parts)
+
+
+def _with_gaps(missing: dict[str, float]) -> str:
+    return listed(
+        (f"{name} ({share:.0%} missing)" if share > 0.1 else name for name, share in missing.items()), 30
+    )

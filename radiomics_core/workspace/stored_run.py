@@ -48,10 +48,12 @@ def models_in(result: bytes, model_format: int | None = None) -> list[str]:
         if isinstance(record.get("scorer"), dict):
             from radiomics_core.pipeline.frozen import file  # it loads the compiled code
 
+            if record.get("baseline"):  # it came just before, and is a part of this model
+                texts.pop()
             texts.append(file.with_header(record, model_format or file.VERSION))
         if isinstance(record.get("frozen_models"), list):
             texts.extend(record["frozen_models"])
         return record
 
     json.loads(result, object_hook=collect)
-    return texts
+    return list(dict.fromkeys(texts))

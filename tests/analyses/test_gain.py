@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks.verdict import generated
 from radiomics_core import api
-from radiomics_core.analyses.gain import direct_test
+from radiomics_core.analyses.direct_test import DirectTest
 from radiomics_core.analyses.study import Study
 from radiomics_core.catalogue import view_of
 from radiomics_core.pipeline.recipe import PreparationSettings
@@ -22,7 +22,7 @@ TRUE_GAIN_OF_005 = 0.57  # as `benchmarks.verdict.size_for_true_gain` finds
 
 
 def p_value(cohort):
-    return direct_test(Study.of(cohort, PreparationSettings()), 0)[0]
+    return DirectTest.of(Study.of(cohort, PreparationSettings()), 0).p_value
 
 
 def with_effect(seed, effect):
@@ -56,6 +56,27 @@ def test_it_finds_a_planted_feature():
     assert np.mean([p_value(with_effect(seed, planted)) < 0.05 for seed in range(40)]) > 0.75
 
 
+def test_a_centre_beside_the_scanner_is_not_credited_to_the_features():
+    def at_two_centres(seed):
+        second = np.arange(200) >= 100
+        cohort = with_effect(seed, lambda table: 2.0 * second)
+        cohort = with_columns(cohort, centre=np.where(second, "B", "A"), f00=cohort.table.f00 + 4 * second)
+        return with_roles(cohort, ignored=("centre",))
+
+    assert np.mean([p_value(at_two_centres(seed)) < 0.05 for seed in range(40)]) <= 0.125
+    assert p_value(with_roles(at_two_centres(0), ignored=())) < 0.01
+    assert "also allows for centre" in view_of(api.compare(at_two_centres(0), splits=3)).blocks[0].text
+
+
+def test_a_copy_of_the_volume_earns_nothing_where_the_volume_is_missing():
+    def with_gaps(seed):
+        cohort = with_effect(seed, lambda table: 2 * np.log(table.volume))
+        volume = cohort.table.volume
+        return with_columns(cohort, f09=1.02 * volume, volume=volume.mask(volume.index % 5 < 2))
+
+    assert np.mean([p_value(with_gaps(seed)) < 0.05 for seed in range(40)]) <= 0.125
+
+
 def test_lesions_do_not_fool_it():
     assert np.mean([p_value(with_lesions(seed=seed)) < 0.05 for seed in range(100)]) < 0.09
 
@@ -77,6 +98,21 @@ def test_a_large_null_cohort_rules_out_a_useful_gain():
 @pytest.mark.parametrize("carriers", [1, 100])
 def test_a_true_gain_is_seldom_ruled_out_where_the_score_is_shrunk_to_nothing(carriers):
     assert verdicts(300, carriers, TRUE_GAIN_OF_005, 40)["no-useful-gain"] <= 2
+
+
+def test_a_u_shape_is_not_ruled_out():
+    rng = np.random.default_rng(0)
+    cohort, age, _ = generated(2000, 1, 0, rng)
+    events = rng.random(2000) < expit(0.7 * age + 0.6 * cohort.table.f000**2 - 1.5)
+    cohort = with_columns(cohort, event=pd.Categorical(np.where(events, "yes", "no")))
+    gain = api.compare(cohort, models="rad-score", splits=5).gain
+    assert gain.bends and gain.verdict != "no-useful-gain"
+
+
+def test_a_shrunken_score_does_not_make_a_real_gain_too_small_to_matter():
+    rng = np.random.default_rng(0)
+    results = [api.compare(generated(600, 100, 0.8, rng)[0], models="rad-score", splits=10) for _ in range(5)]
+    assert not any("too small" in view_of(result).blocks[0].text for result in results)
 
 
 def test_an_inconclusive_verdict_says_how_many_patients_would_settle_it():

@@ -32,6 +32,8 @@ def coefficients(stage):
         ("x", "IVA I II III IVB unknown", [3, 0, 1, 2, 4, None]),
         ("x", "ypN0 ypN2 ypN1", [0, 2, 1]),
         ("ECOG", "0 1 2-3", [0, 1, 2]),
+        ("Gleason", "3+3 4+3 3+4 4+5", [0, 2, 1, 3]),
+        ("ECOG", "2:limited 0-active 1(restricted)", [2, 0, 1]),
         ("risk", "high intermediate low", [2, 1, 0]),
         ("histology", "1 2 3", None),
         ("site", "larynx oropharynx oral", None),

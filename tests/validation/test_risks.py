@@ -161,8 +161,8 @@ def test_risks_keep_the_auc_and_are_calibrated_on_real_cohorts(shared, file, rol
     log_odds = logit(table.risk.to_numpy().clip(1e-4, 1 - 1e-4))
     checks = Appraisal.of(log_odds, cohort.roles.outcome.events(table), None).checks(0.5)
     assert checks.in_the_large.answer != "does-not-hold"
-    # The studies' two regressions keep their own log-odds, and on a small cohort they overfit.
-    assert checks.slope.answer != "does-not-hold" or name in ("logistic", "lasso")
+    # On NSCLC some of the studies' models rank no better than chance, and no calibration gives those a slope.
+    assert checks.slope.answer != "does-not-hold" or (checks.auc.estimate.low < 0.5 and name != "rad-score")
 
 
 def test_naive_bayes_tells_real_patients_apart(shared):

@@ -30,7 +30,8 @@ def test_everything_in_a_store_of_each_format_opens(version):
         # If a result no longer loads here, its class has changed: raise its analysis's version.
         for view in view_of_run(space, run), stored.view:
             assert "AUC" in render_html(run.name, [view]).partition("<footer>")[0]
-        assert len([from_text(text) for text in stored.models]) == {"fit": 1, "validate": 2}.get(run.kind, 0)
+        names = {from_text(text).name for text in stored.models}
+        assert len(names) == {"fit": 1, "validate": 2}.get(run.kind, 0)
 
     (model,), (link,) = space.models(), space.entries(LinkEntry)
     assert from_text(space.model_text(model.id), model.name).scanners
