@@ -65,10 +65,13 @@ def measure() -> list[dict[str, Any]]:
         cohort, table=cohort.table.assign(**categories.apply(lambda c: c.cat.codes.astype(float)))
     )
     patients, sets = Patients.of(cohort), tuple(MODEL_PREDICTORS)
+    models = "logistic", "naive-bayes", "svm-linear", "random-forest"
     splits = repeated_splits(patients, SPLITS, 2 / 3, 0)
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
         api.compare(cohort, splits=2, workers=1)
-        seconds, result = timed(lambda: api.compare(cohort, splits=SPLITS, predictors=sets, workers=1))
+        seconds, result = timed(
+            lambda: api.compare(cohort, models=models, splits=SPLITS, predictors=sets, workers=1)
+        )
         recipes = [Recipe(model=row.model, predictors=row.predictors) for row in result.contenders]
         peer_seconds, theirs = timed(
             lambda: [np.mean([_peer(patients, r, s) for s in splits]) for r in recipes]

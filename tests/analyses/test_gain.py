@@ -92,7 +92,7 @@ def verdicts(patients, carriers, size, count):
 
 
 def test_a_large_null_cohort_rules_out_a_useful_gain():
-    assert verdicts(2000, 1, 0, 10)["no-useful-gain"] >= 8
+    assert verdicts(2000, 1, 0, 25)["no-useful-gain"] >= 20
 
 
 @pytest.mark.parametrize("carriers", [1, 100])

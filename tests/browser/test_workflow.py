@@ -77,7 +77,13 @@ def test_five_pages_on_a_real_cohort_with_a_reload_during_the_search(page, serve
     run(page, "Compare the models")
     expect(alert(page, "the clinical variables and tumour volume")).to_be_visible()
     table = pd.read_csv(download(page, "CSV"))
-    assert set(table["Model"]) == {"Logistic regression", "Naive Bayes", "Linear SVM", "Random forest"}
+    assert set(table["Model"]) == {
+        "Rad-score",
+        "Logistic regression",
+        "Naive Bayes",
+        "Linear SVM",
+        "Random forest",
+    }
     assert len(table) == 21
 
 
