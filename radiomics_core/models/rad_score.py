@@ -36,10 +36,8 @@ class RadScore(LinearModel[Target]):
         centred = _within_scanner(columns, design.scanner)
         offset, share = _scanner_scores(target, design.scanner), count_patients(design.patient) / len(target)
 
-        known, variables = (
-            centred[:, ~self.is_feature_],
-            [v for v in design.variables if v.kind != "radiomic"],
-        )
+        known = centred[:, ~self.is_feature_]
+        variables = [variable for variable in design.variables if variable.kind != "radiomic"]
         coding = coding_of(variables, known, columns[:, ~self.is_feature_].mean(0), self.settings.unordered)
         baseline = np.column_stack([np.ones(len(target)), known @ coding])
         penalties = np.full(baseline.shape[1], _baseline_penalty(baseline[:, 1:], target, offset, share))
@@ -49,13 +47,11 @@ class RadScore(LinearModel[Target]):
 
         self.coefficients_ = np.zeros(len(self.is_feature_))
         if self.is_feature_.any():
-            features = centred[:, self.is_feature_]
-            weights, explained, penalty, own_leverage = self._rad_score(
-                features, baseline, target, fitted, share
-            )
+            features = centred.compress(self.is_feature_, axis=1)
+            weights, explained, penalty, freedom = self._rad_score(features, baseline, target, fitted, share)
             both = np.column_stack([baseline, features @ weights - baseline @ explained])
             beta, _ = target.ridge(both, np.append(penalties, penalty), offset, np.append(beta, 1.0))
-            fitted, leverage = offset + both @ beta, leverage + own_leverage
+            fitted, leverage = offset + both @ beta, leverage + freedom / len(target)
             self.coefficients_[self.is_feature_] = beta[-1] * weights
             beta = beta[:-1] - beta[-1] * explained
         self.coefficients_[~self.is_feature_] = coding @ beta[1:]
@@ -70,9 +66,8 @@ class RadScore(LinearModel[Target]):
         return self
 
     def transformed(self, values: Floats) -> Floats:
-        columns = values.copy()
+        columns = Knots(self.knots_, self.knot_scores_).apply(values, np.flatnonzero(self.is_ranked_))
         columns[:, self.is_logged_] = np.log(np.maximum(values[:, self.is_logged_], 0) + self.volume_shift_)
-        columns[:, self.is_ranked_] = Knots(self.knots_, self.knot_scores_).apply(values[:, self.is_ranked_])
         return columns
 
     def transform_of(self, column: int) -> Transform:
@@ -106,23 +101,23 @@ class RadScore(LinearModel[Target]):
         self.volume_shift_ = float(f"{np.median(volumes):.2g}") if self.is_logged_.any() else 0.0
         self.is_ranked_ = self.is_feature_ | (is_volume & ~self.is_logged_)
         each_once = np.unique(design.patient, return_index=True)[1]
-        self.knots_, self.knot_scores_ = Knots.of(design.values[each_once][:, self.is_ranked_])
+        self.knots_, self.knot_scores_ = Knots.of(design.values.T[self.is_ranked_].take(each_once, axis=1).T)
 
     def _rad_score(
         self, features: Floats, baseline: Floats, target: Target, fitted: Floats, share: float
-    ) -> tuple[Floats, Floats, float, Floats]:
-        """The features' weights; the baseline's part of their sum; the penalty that keeps it as shrunk; leverages."""
+    ) -> tuple[Floats, Floats, float, float]:
+        """The features' weights; the baseline's part of their sum; the penalty that keeps it as shrunk; its freedom."""
         residuals, variances = target.working(fitted)
         root = np.sqrt(variances * share)[:, None]
         known, new, residuals = baseline * root, features * root, residuals * share / root[:, 0]
         slopes = np.linalg.solve(known.T @ known + 1e-8 * np.eye(known.shape[1]), known.T @ new)
         new -= known @ slopes
         total_variance = max(float(np.vdot(new, new) / np.vdot(root, root)), 1.0)
-        weights, leverage = posterior_mean(new, residuals, total_variance)
+        weights, freedom = posterior_mean(new, residuals, total_variance)
         if self.settings.rad_score_terms:
             weights = _shortened(new, weights, self.settings.rad_score_terms)
         score = new @ weights
-        return weights, slopes @ weights, max(float(score @ (residuals - score)), 1e-12) / share, leverage
+        return weights, slopes @ weights, max(float(score @ (residuals - score)), 1e-12) / share, freedom
 
 
 def _within_scanner(columns: Floats, scanner: Ints) -> Floats:
@@ -141,9 +136,7 @@ def _baseline_penalty(columns: Floats, target: Target, offset: Floats, share: fl
         return 1.0
     residuals, variances = target.working(offset)
     root = np.sqrt(variances * share)
-    ridge = Ridge.of(
-        columns * root[:, None], residuals * share / root, np.vdot(columns, columns) / len(columns)
-    )
+    ridge = Ridge(columns * root[:, None], residuals * share / root, np.vdot(columns, columns) / len(columns))
     return 1 / (ridge.likeliest_variance() * share)
 
 

@@ -4,62 +4,71 @@ Near a fitted model, the log-likelihood of further `columns` is that of least sq
 are scaled by the root of the weights. A normal prior then gives its evidence and its posterior mean in closed form.
 """
 
-from typing import NamedTuple, Self
-
 import numpy as np
-from scipy.linalg import eigh
+from scipy.linalg import get_lapack_funcs
 
 from radiomics_core.base.arrays import Floats
+from radiomics_core.solvers.ridge import shifted_solutions
 
 # The priors: the SD of what all columns add to the linear predictor, and of one column's coefficient.
 _TOTAL_SDS = np.geomspace(0.15, 3, 12)
 _SINGLE_SDS = np.array([0.3, 0.7])
 _MANY = 0.6  # the chance, before the data, that many columns add a little each, and not none or a few
 _MOST_OF_FEW = 10
+_LARGEST_IN_DOUBLE = 256  # beyond it single precision halves the time, and the priors dwarf its rounding
+_BLOCK = 32
 
 
-class Ridge(NamedTuple):
-    """Every ridge regression at once, along the principal axes."""
+class Ridge:
+    """Ridge regressions under every prior at once, from one tridiagonal form of the smaller cross-product.
 
-    axes: Floats  # the rows' coordinates: columns @ the eigenvectors
-    strengths: Floats
-    scores: Floats
-    variances: Floats  # the priors of a coefficient
+    That takes a fraction of the time of its eigenvectors. Bordering it with the right-hand side makes that the
+    first axis of the form.
+    """
 
-    @classmethod
-    def of(cls, columns: Floats, residuals: Floats, total_variance: float) -> Self:
-        if columns.shape[1] <= len(columns):
-            strengths, vectors = eigh(columns.T @ columns, check_finite=False, driver="evd")
-            axes = columns @ vectors
-        else:
-            strengths, vectors = eigh(columns @ columns.T, check_finite=False, driver="evd")
-            axes = vectors * np.sqrt(strengths.clip(0))
-        return cls(axes, strengths.clip(0), residuals @ axes, _TOTAL_SDS**2 / total_variance)
-
-    def log_evidence(self) -> Floats:
-        return _log_evidence(self.scores, self.strengths, self.variances).sum(1)
+    def __init__(self, columns: Floats, residuals: Floats, total_variance: float) -> None:
+        self.variances = _TOTAL_SDS**2 / total_variance  # of a coefficient
+        self._columns, self._by_row = columns, columns.shape[1] > len(columns)
+        size = min(columns.shape)
+        own = columns.astype(np.float32 if size > _LARGEST_IN_DOUBLE else float, copy=False)
+        bordered = np.zeros((size + 1, size + 1), own.dtype)
+        bordered[1:, 1:] = own @ own.T if self._by_row else own.T @ own
+        bordered[0, 1:] = residuals if self._by_row else residuals @ columns
+        reduce, self._reflect = get_lapack_funcs(("sytrd", "ormqr"), dtype=own.dtype)
+        self._reflectors, diagonal, beside, self._scales, _ = reduce(
+            bordered.T, lower=True, lwork=_BLOCK * (size + 1), overwrite_a=True
+        )
+        length = float(beside[0])
+        solutions, log_determinants, self.freedoms = shifted_solutions(
+            diagonal[1:].astype(float), beside[1:].astype(float), 1 / self.variances
+        )
+        self._solutions, explained = length * solutions, length**2 * solutions[:, 0]
+        explained = length**2 - explained / self.variances if self._by_row else explained
+        self.log_evidence = (explained - log_determinants) / 2
 
     def likeliest_variance(self) -> float:
-        return float(np.exp(_normalised(self.log_evidence()) @ np.log(self.variances)))
+        return float(np.exp(_normalised(self.log_evidence) @ np.log(self.variances)))
+
+    def coefficients(self, weights: Floats) -> Floats:
+        """Their sum over the priors, with these weights."""
+        solution = (weights @ self._solutions)[:, None]
+        solution = self._reflect("L", "N", self._reflectors[1:, :-1], self._scales, solution, 1)[0][:, 0]
+        return solution @ self._columns if self._by_row else solution
 
 
-def posterior_mean(columns: Floats, residuals: Floats, total_variance: float) -> tuple[Floats, Floats]:
-    """The coefficients, averaged over the priors, and each row's leverage."""
-    ridge = Ridge.of(columns, residuals, total_variance)
-    few, evidence_for_few, leverage_of_few = _few(columns, residuals)
-    many = ridge.log_evidence()
-    weights = _normalised(np.append(many + np.log(_MANY / many.size), evidence_for_few + np.log(1 - _MANY)))
-    shrunk = _shrunk(ridge.strengths, ridge.variances)
-    # A ridge's coefficients are its variance times the scores of what it leaves unexplained.
-    unexplained = residuals[:, None] - ridge.axes @ (shrunk * ridge.scores).T
-    coefficients = (unexplained @ (weights[:-1] * ridge.variances)) @ columns + weights[-1] * few
-    return coefficients, ridge.axes**2 @ (weights[:-1] @ shrunk) + weights[-1] * leverage_of_few
+def posterior_mean(columns: Floats, residuals: Floats, total_variance: float) -> tuple[Floats, float]:
+    """The coefficients, averaged over the priors, and the degrees of freedom that they take."""
+    ridge = Ridge(columns, residuals, total_variance)
+    few, evidence_for_few, freedom_of_few = _few(columns, residuals)
+    many = ridge.log_evidence + np.log(_MANY / len(_TOTAL_SDS))
+    weights = _normalised(np.append(many, evidence_for_few + np.log(1 - _MANY)))
+    coefficients = ridge.coefficients(weights[:-1]) + weights[-1] * few
+    return coefficients, float(weights @ np.append(ridge.freedoms, freedom_of_few))
 
 
-def _few(columns: Floats, residuals: Floats) -> tuple[Floats, float, Floats]:
-    """Coefficients, log evidence and leverages. At even odds, one more column adds to what the earlier ones leave."""
-    squares = columns**2
-    strengths = squares.sum(0)
+def _few(columns: Floats, residuals: Floats) -> tuple[Floats, float, float]:
+    """Coefficients, log evidence and freedom. At even odds, one more column adds to what the earlier ones leave."""
+    strengths = np.einsum("ij,ij->j", columns, columns)
     coefficients, gains, evidence = np.zeros(len(strengths)), np.zeros(len(strengths)), 0.0
     for _ in range(_MOST_OF_FEW):
         scores = (residuals - columns @ coefficients) @ columns
@@ -73,7 +82,7 @@ def _few(columns: Floats, residuals: Floats) -> tuple[Floats, float, Floats]:
         )
         if either < np.log(2):
             break
-    return coefficients, evidence, squares @ gains
+    return coefficients, evidence, float(strengths @ gains)
 
 
 def _shrunk(strengths: Floats, variances: Floats) -> Floats:

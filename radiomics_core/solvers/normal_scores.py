@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.special import ndtri
 
-from radiomics_core.base.arrays import Floats
+from radiomics_core.base.arrays import Floats, Ints
 from radiomics_core.solvers.compile import kernel
 
 MOST_KNOTS = 16
@@ -30,12 +30,15 @@ class Knots(NamedTuple):
         """Missing values are skipped."""
         return cls(*_knots(np.sort(np.ascontiguousarray(values.T), axis=1), _MIDDLES))
 
-    def apply(self, values: Floats) -> Floats:
-        """As `np.interp` does, column by column. Missing values stay missing."""
+    def apply(self, values: Floats, columns: Ints | None = None) -> Floats:
+        """As `np.interp` does, in `columns` or in all. Other columns and missing values stay as they are."""
+        columns = np.arange(values.shape[1]) if columns is None else columns
         # The kernel checks no bounds, and the tables may come from a file.
-        if not self.at.shape == self.scores.shape == (values.shape[1], MOST_KNOTS):
+        fit = self.at.shape == self.scores.shape == (len(columns), MOST_KNOTS)
+        if not fit or columns.max(initial=-1) >= values.shape[1]:
             raise ValueError("The tables of knots do not fit the columns.")
-        return _interpolated(*(np.ascontiguousarray(part, float) for part in (values, self.at, self.scores)))
+        at, scores = (np.ascontiguousarray(table.T, float) for table in self)
+        return _interpolated(np.ascontiguousarray(values, float), columns, at, scores)
 
 
 @kernel
@@ -64,15 +67,25 @@ def _knots(ordered: Floats, middles: Floats) -> tuple[Floats, Floats]:
 
 
 @kernel
-def _interpolated(values: Floats, at: Floats, scores: Floats) -> Floats:
-    result = np.empty(values.shape)
+def _interpolated(values: Floats, columns: Ints, at: Floats, scores: Floats) -> Floats:
+    """As a sum of ramps, one between each two knots, which runs over many columns at once. Knots are rows here."""
+    count = len(columns)
+    starts, widths, slopes = np.zeros(at.shape), np.zeros(at.shape), np.zeros(at.shape)
+    for knot in range(MOST_KNOTS - 1):
+        for column in range(count):
+            width = at[knot + 1, column] - at[knot, column]
+            if width > 0:
+                starts[knot, column], widths[knot, column] = at[knot, column], width
+                slopes[knot, column] = (scores[knot + 1, column] - scores[knot, column]) / width
+    result, own, total = values.copy(), np.empty(count), np.empty(count)
     for row in range(len(values)):
-        for column in range(values.shape[1]):
-            value, passed = values[row, column], 0
-            for knot in range(MOST_KNOTS):
-                passed += at[column, knot] <= value
-            low, high = max(passed - 1, 0), min(passed, MOST_KNOTS - 1)
-            share = (value - at[column, low]) / (at[column, high] - at[column, low]) if high > low else 0.0
-            score = scores[column, low] + share * (scores[column, high] - scores[column, low])
-            result[row, column] = np.nan if np.isnan(value) else score
+        for column in range(count):
+            own[column], total[column] = values[row, columns[column]], scores[0, column]
+        for knot in range(MOST_KNOTS - 1):
+            for column in range(count):
+                above, width = own[column] - starts[knot, column], widths[knot, column]
+                above = above if above > 0 else 0.0
+                total[column] += slopes[knot, column] * (above if above < width else width)
+        for column in range(count):
+            result[row, columns[column]] = np.nan if np.isnan(own[column]) else total[column]
     return result

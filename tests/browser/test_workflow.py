@@ -84,7 +84,7 @@ def test_five_pages_on_a_real_cohort_with_a_reload_during_the_search(page, serve
         "Linear SVM",
         "Random forest",
     }
-    assert len(table) == 21
+    assert len(table) == 26
 
 
 def test_from_freezing_to_the_decision_curve_and_on_to_one_patient(server, new_page, shared):

@@ -7,10 +7,9 @@ from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.evaluation.clusters import design_effect
 from radiomics_core.evaluation.differences import Estimate, normal_estimate
 from radiomics_core.solvers import logistic
+from radiomics_core.solvers.ridge import LEAST_VARIANCE
 from radiomics_core.solvers.scaling import Scaled, padded, standardise
 from radiomics_core.targets.target import Regression
-
-_MOST_STEPS, _LONGEST_MOVE, _SETTLED = 50, 4.0, 1e-3
 
 
 def fit_logistic(values: Floats, events: Bools, offset: Floats | None = None) -> Regression:
@@ -45,21 +44,4 @@ def wald_tests(values: Floats, events: Bools, patient: Ints | None = None) -> li
 
 def working(linear_predictors: Floats, events: Bools) -> tuple[Floats, Floats]:
     risks = expit(linear_predictors)
-    return events - risks, np.maximum(risks * (1 - risks), 1e-6)
-
-
-def fit_penalised(
-    columns: Floats, events: Bools, penalties: Floats, offset: Floats, start: Floats | None = None
-) -> tuple[Floats, Floats]:
-    """Newton's method, in steps that move no linear predictor far."""
-    beta, prior = np.zeros(columns.shape[1]) if start is None else start, np.diag(penalties)
-    for _ in range(_MOST_STEPS):
-        residuals, variances = working(offset + columns @ beta, events)
-        weighted = columns * variances[:, None]
-        information = weighted.T @ columns + prior
-        step = np.linalg.solve(information, residuals @ columns - penalties * beta)
-        move = np.abs(columns @ step).max()
-        beta = beta + step * min(1.0, _LONGEST_MOVE / max(move, 1e-300))
-        if move < _SETTLED:
-            break
-    return beta, np.einsum("ij,ij->i", columns @ np.linalg.inv(information), weighted)
+    return events - risks, np.maximum(risks * (1 - risks), LEAST_VARIANCE)

@@ -13,9 +13,10 @@ from radiomics_core.cohort.cohort import Outcome
 from radiomics_core.evaluation.differences import Estimate
 from radiomics_core.evaluation.performance import OVERALL, ROC_GRID, WITHIN, Metrics
 from radiomics_core.solvers.auc import grouped_auc, mean_fold_aucs
+from radiomics_core.solvers.ridge import penalised_logistic
 from radiomics_core.solvers.screening import subset_aucs
 from radiomics_core.solvers.thresholds import assess, best_cutoff, grouped_roc
-from radiomics_core.targets.binary.regression import fit_logistic, fit_penalised, wald_tests, working
+from radiomics_core.targets.binary.regression import fit_logistic, wald_tests, working
 from radiomics_core.targets.target import Regression, Target
 
 if TYPE_CHECKING:
@@ -60,7 +61,8 @@ class Binary(Target):
     def ridge(
         self, columns: Floats, penalties: Floats, offset: Floats, start: Floats | None = None
     ) -> tuple[Floats, Floats]:
-        return fit_penalised(columns, self.events, penalties, offset, start)
+        start = np.zeros(len(penalties)) if start is None else start
+        return penalised_logistic(np.ascontiguousarray(columns), self.events, penalties, offset, start)
 
     def wald_tests(self, values: Floats, patient: Ints) -> list[Estimate]:
         return wald_tests(values, self.events, patient)
