@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from radiomics_core.cohort.vocabulary import STATISTICS, Terms, words
+
 SHAPE = "Shape and size"
 
 
@@ -53,6 +55,31 @@ def feature_family(name: str) -> str | None:
             if pattern.search(text):
                 return family
     return None
+
+
+# Family words that a clinical sheet has too: Histo_p16, Conventional_RT, NGT (a feeding tube).
+_EVERYDAY = _word("shapes?|morph(ologic(al)?)?|volumetric|histo|ih|intensity|stat|conventional|ngt|lbp")
+_EXTRACTED = _word("original|wavelet|ibsi")
+_MEASURES = Terms(
+    r"var|skew|kurt|p (10|25|75|90)|q [123]|iqr|r?mad|medad|cov|qcod|rms|grad( g)?|peak|dev|deviation|standard"
+    r"|(suv(bw)?|hu)?(min|max|mean|std|peak|q)|suv|hu|tlg|log|vol(ume)?|area|surface|approx|mesh|av|comp|sph|dispr|asphericity|com"
+    r"|diam(eter)?|pca|maj|major|minor|least|axis|dens|aabb|aee|ombb|mvee|conv hull|integ int|moran i|geary c"
+    r"|compacity|roundness|eccentricity|perimeter|pixels|voxels?|vx|ml|[cm]m|based|\d d|\d+|fb[sn] [wn]"
+)
+
+
+@lru_cache(maxsize=50_000)
+def is_known_feature(name: str) -> bool:
+    """Whether the name alone shows a feature. After an everyday word, the rest has to be a measure's name."""
+    if not feature_family(name):
+        return False
+    lower = name.lower()
+    everyday = _EVERYDAY.search(lower)
+    if not everyday or _EXTRACTED.search(lower) or feature_family(_EVERYDAY.sub("", lower)):
+        return True
+    rest = name[everyday.end() :]
+    measures = _MEASURES.found(rest) | STATISTICS.found(rest)
+    return any(map(str.isalpha, measures)) and measures == set(words(rest).split())
 
 
 def is_shape_feature(name: str) -> bool:

@@ -30,6 +30,11 @@ class Terms:
             text = pattern.sub(" ", text)
         return text.split()
 
+    def found(self, name: str) -> set[str]:
+        """The name's words that are among these terms."""
+        text = words(name)
+        return {word for p in self._patterns for match in p.finditer(text) for word in match[0].split()}
+
     def __contains__(self, name: str) -> bool:
         return self.rank(name) is not None
 
@@ -86,7 +91,41 @@ FOLLOW_UP = Terms(
     r"|^(days|months)$|locoregional|distant|local control|failure|toxicity|remission|regression|recist|yp ?[tn]|mandard"
 )
 NAMELESS = Terms(r"^(v|x|f|var|feat|feature|rad|radiomics?) \d+$|^(f|feature)$")
-BOOKKEEPING = Terms(r"redcap|(?<= )complete$|timestamp")
+BOOKKEEPING = Terms(r"redcap.*|(?<= )complete$|timestamp")
+
+
+class Topic:
+    """Something that is no predictor. `details` are words that may go with its terms, and say nothing alone."""
+
+    def __init__(self, *terms: Terms, details: str) -> None:
+        self._terms, self._details = terms, Terms(rf"{details}|\d+|of|the|in|at|to|or|and")
+
+    def mentioned(self, name: str) -> frozenset[str]:
+        return frozenset(word for terms in self._terms for word in terms.found(name))
+
+    def explains(self, name: str) -> bool:
+        """Whether every word is understood: 'Heart failure' and 'PSA doubling time' are no follow-up."""
+        own = self.mentioned(name)
+        return bool(own - _TWO_MEANINGS) and own | self._details.found(name) >= set(words(name).split())
+
+
+_TWO_MEANINGS = {"site", "path", "thickness", "class", "status"}  # also of a tumour
+IMAGING = Topic(
+    SCANNER,
+    ACQUISITION,
+    details="ct|mri?|pet|scan|image|imaging|pixel|model|name|id|code|type|number|description|thickness|diameter"
+    "|resolution|slope?|intercept|versions?|x?ray|current|voltage|time|dose|activity|volume|[xyzt]|tr|te|[cm]m|m[als]|kv",
+)
+ENDPOINTS = Topic(
+    FOLLOW_UP,
+    OUTCOME,
+    details="(day|week|month|year|yr|mo)s?|[dmy]|overall|disease|free|specific|local|regional|status|cause|last"
+    r"|^\w+ date$|^date of \w+$|from|until|by|within|duration|length|any|binary|flag|indicator"
+    "|best|complete|patholog(ic|ical)",
+)
+SETS = Topic(SPLIT, details="test|set|split|cohort|group|data|internal|external|is")
+LABELS = Topic(ID, IDENTIFIER, details=f"{_PERSON}|image|mask|scan|series|lesion|roi|file|instance|number|no")
+RECORDS = Topic(BOOKKEEPING, details="form|survey|record")
 _BASELINE = (
     r"age|alter|edad|eta|leeftijd|sex[eo]?|sesso|gender|geschlecht|geslacht|weight|weigh ?in|gewicht|height|bmi|bsa"
     r"|body (mass|surface)|ecog|kps|karnofsky|who|performance|asa|stag(e|ing)|stadium|grad(e|ing)|tnm|ajcc( \d)?"

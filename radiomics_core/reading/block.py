@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from radiomics_core.cohort.families import feature_family
+from radiomics_core.cohort.families import is_known_feature
 from radiomics_core.cohort.vocabulary import NAMELESS, STATISTICS
 from radiomics_core.reading.strays import look_computed
 
@@ -22,7 +22,7 @@ def feature_block(table: pd.DataFrame, runs: Sequence[Sequence[str]]) -> set[str
     resemble the others, so a stray column is left out even from the middle of the block.
     """
     names = [name for run in runs for name in run]
-    block = {name for name in names if feature_family(name)}
+    block = {name for name in names if is_known_feature(name)}
     if len(block) == len(names):
         return block
     families = _families(names)

@@ -27,7 +27,7 @@ LESION = vocabulary.Terms(
 )
 _USUAL_LESIONS = 6  # for the average patient, at most
 _FEWEST_PATIENTS = 8  # among whom larger groups can be patients
-_HINT, _PROOF = 2.3, 4.5  # z
+_HINT, _SKEWED, _PROOF = 2.3, 3.5, 4.5  # z
 _CLOSE = 0.5  # a likeness that centres seldom reach
 # Each matches what an id says about the patient, if the rest names the lesion.
 _STEMS = (
@@ -36,6 +36,7 @@ _STEMS = (
     r"^(.*\d)[^\W\d_]+\d*$",
     r"^([^\W_]+)[\W_]",
 )
+_GLUED = r"^(.*\d)\d$"
 _ENDING = r"^[^\W_]+[\W_]+(.*\d.*)$"
 
 
@@ -192,7 +193,8 @@ def _stands_out(values: pd.Series, evidence: Evidence) -> bool:
 
 def _cut_ids(ids: pd.Series, evidence: Evidence) -> Iterator[Grouping]:
     names, seen = ids.tolist(), []
-    for pattern in (*_STEMS, _ENDING):
+    glued = [_GLUED] if _end_in_a_count(names) else []
+    for pattern in (*_STEMS, *glued, _ENDING):
         cut = re.compile(pattern).match
         stems = [match[1] if (match := cut(name[:200])) else name for name in names]
         if not 1 < len(set(stems)) < len(stems) or stems in seen:
@@ -214,6 +216,15 @@ def _cut_ids(ids: pd.Series, evidence: Evidence) -> Iterator[Grouping]:
         first = patients[several].iloc[0]
         reason = f"ids such as {listed(ids[patients == first].head(3))} share {first}"
         yield Grouping(patients, reason, prior=prior)
+
+
+def _end_in_a_count(ids: list[str]) -> bool:
+    """Running numbers end in every digit alike, even with gaps. A count of lesions seldom gets far."""
+    if not all(len(name) > 1 and name[-2:].isdecimal() for name in ids) or len(ids) < _FEWEST_PATIENTS:
+        return False
+    digits, even = np.array([int(name[-1]) for name in ids]), np.arange(10)
+    z = (even.mean() - digits.mean()) / even.std() * np.sqrt(len(digits))
+    return bool(z >= _SKEWED and (digits > _USUAL_LESIONS).mean() < 0.1)
 
 
 def _united(groupings: list[Grouping]) -> Grouping:

@@ -1,5 +1,7 @@
 """Proposes each column's role. What is not recognised is unassigned, and so not used."""
 
+import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -9,7 +11,7 @@ import pandas as pd
 from radiomics_core.base.arrays import Floats
 from radiomics_core.cohort import vocabulary
 from radiomics_core.cohort.cohort import CLINICAL, IGNORED, RADIOMIC, UNASSIGNED
-from radiomics_core.cohort.families import feature_family, volume_rank
+from radiomics_core.cohort.families import is_known_feature, volume_rank
 from radiomics_core.cohort.levels import is_number
 from radiomics_core.reading.block import feature_block
 from radiomics_core.reading.strays import filled_by_outcome, strays
@@ -17,12 +19,15 @@ from radiomics_core.reading.strays import filled_by_outcome, strays
 MOST_LEVELS = 200  # of a clinical variable
 _FEW_VALUES, _FEW_LEVELS = 10, 20
 _FOLLOW_UP, _IDENTIFIER = "Follow-up, a date or another endpoint", "Identifier or remark"
+_BOOKKEEPING = "Bookkeeping of a database"
+_FORM_STATES = ({0, 1, 2}, {"Incomplete", "Unverified", "Complete"})  # REDCap's
+_FEWEST_AT_A_VISIT = 3  # features
 NEVER_GUESSED = {
-    "Scanner or acquisition setting": (vocabulary.SCANNER, vocabulary.ACQUISITION),
-    _FOLLOW_UP: (vocabulary.FOLLOW_UP, vocabulary.OUTCOME),
-    "Divides the patients into sets": (vocabulary.SPLIT,),
-    _IDENTIFIER: (vocabulary.ID, vocabulary.IDENTIFIER),
-    "Bookkeeping of a database": (vocabulary.BOOKKEEPING,),
+    "Scanner or acquisition setting": vocabulary.IMAGING,
+    _FOLLOW_UP: vocabulary.ENDPOINTS,
+    "Divides the patients into sets": vocabulary.SETS,
+    _IDENTIFIER: vocabulary.LABELS,
+    _BOOKKEEPING: vocabulary.RECORDS,
 }
 
 
@@ -32,6 +37,7 @@ class Proposal(NamedTuple):
 
 
 _UNKNOWN = Proposal(UNASSIGNED, "Its name is not recognised")
+_PARTLY_KNOWN = Proposal(UNASSIGNED, "Part of its name suggests follow-up, an identifier or a setting")
 
 
 def propose_roles(
@@ -43,8 +49,11 @@ def propose_roles(
     synthetic: bool,
 ) -> dict[str, Proposal]:
     """For each column that is not `taken`. `files` are the column names of each joined table."""
+    features = _known_features(list(table.columns))
     proposals = {
-        name: Proposal(IGNORED, barred[name]) if name in barred else _on_its_own(name, column)
+        name: Proposal(IGNORED, barred[name])
+        if name in barred
+        else _on_its_own(name, column, name in features)
         for name, column in table.items()
         if name not in taken
     }
@@ -65,10 +74,17 @@ def propose_roles(
     return proposals
 
 
+def _known_features(names: list[str]) -> set[str]:
+    """A word of follow-up belongs to a feature's name only where several share it, as those of a later scan do."""
+    later = {name: vocabulary.ENDPOINTS.mentioned(name) for name in names if is_known_feature(name)}
+    sharing = Counter(later.values())
+    return {name for name, words in later.items() if not words or sharing[words] >= _FEWEST_AT_A_VISIT}
+
+
 def _runs(
     table: pd.DataFrame, proposals: Mapping[str, Proposal], files: Sequence[Sequence[str]]
 ) -> list[list[str]]:
-    """Stretches of numbers that may be features. A column that is ignored does not end one."""
+    """Stretches of numbers that may be features. A column that is ignored, or may have to be, does not end one."""
     home = {name: number for number, names in reversed(list(enumerate(files))) for name in names}
     runs: list[list[str]] = [[]]
     for name, kind in table.dtypes.items():
@@ -77,18 +93,18 @@ def _runs(
             if runs[-1] and home.get(name) != home.get(runs[-1][-1]):
                 runs.append([])
             runs[-1].append(name)
-        elif runs[-1] and not (proposal and proposal.role == IGNORED):
+        elif runs[-1] and not (proposal and (proposal.role == IGNORED or proposal == _PARTLY_KNOWN)):
             runs.append([])
     return runs
 
 
-def _on_its_own(name: str, column: pd.Series) -> Proposal:
+def _on_its_own(name: str, column: pd.Series, feature: bool) -> Proposal:
     number = is_number(column)
     values = column.to_numpy() if number else column.dropna().to_numpy()
     values = values[~np.isnan(values)] if number else values
     if not len(values):
         return Proposal(IGNORED, "Empty")
-    if feature_family(name) and column.dtype != "category":
+    if feature and column.dtype != "category":
         if number:
             return Proposal(RADIOMIC)
         if name not in vocabulary.CLINICAL and any(character.isdigit() for character in str(values[0])):
@@ -98,8 +114,11 @@ def _on_its_own(name: str, column: pd.Series) -> Proposal:
     distinct = len(pd.unique(values))
     # Features have free names too ('Id'), but identifiers are seldom fractions.
     measured = number and distinct > _FEW_VALUES and bool((values % 1).any())
-    for reason, vocabularies in NEVER_GUESSED.items():
-        if any(name in terms for terms in vocabularies) and not (measured and vocabulary.ID in vocabularies):
+    suggested = [reason for reason, topic in NEVER_GUESSED.items() if topic.mentioned(name)]
+    if measured and (vocabulary.LABELS.mentioned(name) == {"id"} or vocabulary.LABELS.explains(name)):
+        suggested.remove(_IDENTIFIER)
+    for reason in suggested:
+        if _is_wholly(reason, name, values):
             return Proposal(IGNORED, reason)
     if number:
         if len(values) > _FEW_VALUES and (np.diff(values) == 1).all():
@@ -112,8 +131,21 @@ def _on_its_own(name: str, column: pd.Series) -> Proposal:
         return Proposal(UNASSIGNED, f"It has {distinct} different texts")
     if distinct == 1 and len(values) == len(column) > 1:
         return Proposal(IGNORED, "The same for every patient")
+    if suggested:
+        return _PARTLY_KNOWN
     if vocabulary.known_beforehand(name):
         return Proposal(CLINICAL)
     if name in vocabulary.TREATMENT:
         return Proposal(UNASSIGNED, "A treatment, which may come after the prediction")
     return Proposal(RADIOMIC) if number and volume_rank(name) is not None else _UNKNOWN
+
+
+def _is_wholly(reason: str, name: str, values: np.ndarray) -> bool:
+    """One word must not decide, since to ignore a baseline variable unasked favours radiomics."""
+    if reason == _BOOKKEEPING and name.endswith("_complete"):
+        levels = set(values)
+        return bool(levels & {2, "Complete"}) and any(levels <= states for states in _FORM_STATES)
+    moment = re.sub(r".* at ", "", vocabulary.words(name))
+    if reason == _FOLLOW_UP and moment in vocabulary.OUTCOME:  # whatever is measured at an endpoint
+        name = moment
+    return NEVER_GUESSED[reason].explains(name)

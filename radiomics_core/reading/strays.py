@@ -11,10 +11,12 @@ from radiomics_core.base.arrays import Bools, Floats, Ints
 ROW_NUMBER = "Its values look like a row number"
 TYPED = "Its values look like a follow-up time or another typed number"
 PROBABILITY = "Its values look like a predicted risk"
+UNROUNDED = "It has more digits than the features, as if it came from elsewhere"
 
 _SAMPLE = 300  # rows from which a column's look is judged
 _FEWEST_ROWS = 20
 _FULL_PRECISION = 4  # decimals
+_SAVED_DIGITS = 10  # significant ones: a number with more was never rounded
 _DAYS_IN = (7, 12, 30, 30.4, 30.44, 30.4375, 365, 365.25)  # what whole days or months get divided by
 _RELATED, _UNRELATED = 0.6, 0.4  # rank correlations
 
@@ -46,6 +48,7 @@ def strays(block: pd.DataFrame, doubtful: set[str]) -> dict[str, str]:
     )
     typed |= _few(duration) | _few(divided)
     found = {
+        UNROUNDED: _few(_never_rounded(values)),
         TYPED: _without_company(values, asked & typed, asked & duration & ~typed),
         PROBABILITY: _few(share) | _few(share & rounder),
     }
@@ -75,6 +78,13 @@ def _is_whole(values: Floats) -> Bools:
 
 def _decimals(values: Floats) -> Ints:
     return np.sum([~_is_whole(values * 10**places) for places in range(_FULL_PRECISION)], axis=0)
+
+
+def _never_rounded(values: Floats) -> Bools:
+    sizes = np.abs(values[:_FEWEST_ROWS])
+    sizes = np.where(np.isfinite(sizes) & (sizes > 1e-100), sizes, 1)
+    digits = sizes / 10 ** np.floor(np.log10(sizes) + 1 - _SAVED_DIGITS)
+    return np.mean(np.abs(digits - digits.round()) > 1e-3, axis=0) > 0.5
 
 
 def _few(marked: Bools) -> Bools:

@@ -75,7 +75,7 @@ def test_an_event_of_unknown_time_is_not_dated_by_the_last_contact():
 @pytest.mark.parametrize(
     "name",
     ["OS_months", "Survival.time", "pfs", "deadstatus.event", "FollowUp", "scan_date", "SliceThickness", "kVp", "MRN",
-     "time_to_progression", "accession_number", "distant_metastasis", "local_recurrence", "dfs_days", "Unnamed: 0"],
+     "time_to_progression", "accession_number", "distant_failure", "local_recurrence", "dfs_days", "Unnamed: 0"],
 )  # fmt: skip
 def test_never_a_predictor_by_a_guess(name):
     table = pd.DataFrame(

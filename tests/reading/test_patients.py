@@ -36,6 +36,8 @@ def shuffled(table, groups):
         "患者{group}-{letter}",
         "P{group:03}_2019{row:04}",
         "{letter}_P{group:03}",
+        "P{group:03}{number}",
+        "{group}{number}",
     ],
 )
 def test_ids_with_a_lesion_part_are_grouped_and_no_row_is_dropped(name):
@@ -43,6 +45,20 @@ def test_ids_with_a_lesion_part_are_grouped_and_no_row_is_dropped(name):
     cohort = load(csv(table))
     assert same_groups(cohort, groups) and list(cohort.ids) == list(table["id"])
     assert noted(cohort, "91 rows are from 42 patients")
+
+
+@pytest.mark.parametrize("kept", [1, 0.5, 0.2])
+@pytest.mark.parametrize("seed", range(4))
+def test_running_numbers_have_no_lesion_digit_though_neighbours_are_alike(seed, kept):
+    table, _ = grouped_table(seed, [10] * 30, "P{row:04}")
+    cohort = load(csv(table.sample(frac=kept, random_state=seed).sort_index()))
+    assert cohort.roles.patient is None and not noted(cohort, "--patient")
+
+
+def test_a_last_digit_that_the_values_do_not_bear_out_gets_a_note():
+    table, _ = grouped_table(0, [3] * 40, "P{group:03}{number}", alike=0, facts="row")
+    cohort = load(csv(table))
+    assert cohort.roles.patient is None and noted(cohort, "P0011", "--patient")
 
 
 def test_ids_without_digits_and_a_first_lesion_without_a_suffix():

@@ -49,6 +49,6 @@ def test_the_same_files_give_the_same_cohort(texts, choices, monkeypatch):
     for terms in (vocabulary.SCANNER, vocabulary.OUTCOME, vocabulary.BASELINE, vocabulary.FOLLOW_UP):
         monkeypatch.setattr(terms, "rank", lambda name: None)
     for module in (block, proposals):
-        monkeypatch.setattr(module, "feature_family", lambda name: None)
+        monkeypatch.setattr(module, "is_known_feature", lambda name: False)
     again = load_cohort(files, CohortSpec.model_validate_json(written.model_dump_json()))
     assert (again.roles, again.digest) == (cohort.roles, cohort.digest)

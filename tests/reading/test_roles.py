@@ -111,7 +111,17 @@ def test_a_clinical_sheet_makes_nothing_clinical_or_radiomic():
         ("clinical", ["Weight (kg)", "pretreatment_PSA", "Leeftijd", "tumour_site", "hpv_p16"]),
         ("unassigned", ["Chemotherapy", "adjuvant", "dose_gy", "Alter bei Tod", "psa_nadir", "PSA 6m"]),
         ("unassigned", ["ecog_post", "clinical benefit", "Site of metastasis", "stade_rechute", "max_pain"]),
-        ("ignored", ["age_at_death", "stage at recurrence", "baseline_complete", "redcap_event_name"]),
+        ("ignored", ["age_at_death", "stage at recurrence", "redcap_event_name", "death_3y"]),
+        ("ignored", ["os_days", "Time to recurrence (months)", "slice_thickness_mm", "XRayTubeCurrent"]),
+        ("unassigned", ["Age at time of scan", "ECOG at time of RT", "path_T", "Path stage", "Thickness"]),
+        ("unassigned", ["HPV (path report)", "Heart failure", "Distant metastasis at diagnosis"]),
+        ("unassigned", ["distant_metastasis", "Target diameter"]),
+        ("unassigned", ["PSA doubling time", "Histology name", "Recurrence score", "resection_complete"]),
+        ("unassigned", ["Histo_p16", "histo_result", "Stat_marital", "Conventional_RT", "morph_response"]),
+        (
+            "unassigned",
+            ["Shape of recurrence", "Intensity_of_followup", "stat_os_days", "glcm_os_days", "NGT"],
+        ),
     ],
 )
 def test_a_name_is_clinical_only_if_every_word_says_beforehand(role, names):
@@ -120,6 +130,46 @@ def test_a_name_is_clinical_only_if_every_word_says_beforehand(role, names):
         table_of(rng).drop(columns="age").assign(**{name: rng.integers(0, 15, PATIENTS) for name in names})
     )
     assert getattr(load(table).roles, role) == tuple(names)
+
+
+@pytest.mark.parametrize(
+    "word", ["time", "path", "failure", "name", "slice", "training", "hospital", "death"]
+)
+@pytest.mark.parametrize("naming", NAMINGS)
+def test_one_word_neither_hides_a_column_nor_splits_the_block(naming, word):
+    rng = np.random.default_rng(12)
+    table, name = table_of(rng, naming), f"{invented(rng)} {word}"
+    roles = load(with_stray(table, 6, name, rng.normal(20, 2, PATIENTS)), outcome="outcome").roles
+    assert (roles.unassigned, roles.radiomic) == ((name,), tuple(table.columns[3:]))
+
+
+def test_a_site_beside_the_scanner_is_asked_about_and_a_form_flag_is_not():
+    table = table_of(np.random.default_rng(13)).assign(
+        centre=["a", "b"] * 45, Site=["larynx", "tongue", "tonsil"] * 30, baseline_complete=[0, 2, 2] * 30
+    )
+    roles = load(table).roles
+    assert (roles.scanner, roles.unassigned, roles.ignored) == ("centre", ("Site",), ("baseline_complete",))
+
+
+@pytest.mark.parametrize("marker", ["stat_", "histo-", "Conventional_", "morph_", "Shape of ", "Intensity_"])
+def test_an_everyday_word_makes_no_feature(marker):
+    rng = np.random.default_rng(14)
+    table, name = table_of(rng), marker + invented(rng)
+    assert load(with_stray(table, 9, name, rng.normal(20, 2, PATIENTS))).roles.unassigned == (name,)
+
+
+def test_features_of_a_later_scan_and_siblings_of_known_features_are_features():
+    names = (*(f"followup_glcm_{n}" for n in "abc"), "stat_mean", "stat_var", "stat_p10", "stat_qqz")
+    table = pd.DataFrame(np.random.default_rng(15).normal(size=(PATIENTS, len(names))), columns=names)
+    assert load(table).roles.radiomic == names
+
+
+@pytest.mark.parametrize("naming", ["numbered", "capitals"])
+def test_an_unrounded_score_beside_rounded_features_is_asked_about(naming):
+    rng = np.random.default_rng(16)
+    table, name = table_of(rng, naming).round(5), NAMINGS[naming](rng, FEATURES)
+    roles = load(table.assign(**{name: rng.normal(size=PATIENTS)})).roles
+    assert (roles.unassigned, len(roles.radiomic)) == ((name,), FEATURES)
 
 
 def test_a_clinical_name_that_is_filled_only_for_events_is_asked_about():
