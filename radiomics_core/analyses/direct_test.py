@@ -14,7 +14,7 @@ from radiomics_core.pipeline.added_value import Bound, Unexplained, covariates_o
 from radiomics_core.pipeline.patients import Column, Patients, id_order
 
 _MOST_LEVELS = 50
-_MAY_CONFOUND = 0.005  # a chance link costs power if it is allowed for
+_MAY_CONFOUND = 0.01  # a chance link costs power if it is allowed for
 _BEND_P, _BEND_DRAWS = 0.02, 199
 
 
