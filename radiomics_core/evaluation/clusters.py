@@ -6,7 +6,7 @@ from radiomics_core.base.arrays import Bools, Floats, Ints
 
 
 def count_patients(patient: Ints) -> int:
-    return len(np.unique(patient))
+    return int(np.count_nonzero(np.bincount(patient)))
 
 
 def one_row_each(patient: Ints, group: Ints | Bools) -> Bools:

@@ -66,8 +66,9 @@ class RadScore(LinearModel[Target]):
         return self
 
     def transformed(self, values: Floats) -> Floats:
-        columns = Knots(self.knots_, self.knot_scores_).apply(values, np.flatnonzero(self.is_ranked_))
-        columns[:, self.is_logged_] = np.log(np.maximum(values[:, self.is_logged_], 0) + self.volume_shift_)
+        columns = Knots(self.knots_, self.knot_scores_).apply(values, self.is_ranked_.nonzero()[0])
+        for column in self.is_logged_.nonzero()[0]:
+            columns[:, column] = np.log(np.maximum(values[:, column], 0) + self.volume_shift_)
         return columns
 
     def transform_of(self, column: int) -> Transform:
@@ -94,7 +95,7 @@ class RadScore(LinearModel[Target]):
         owners = design.variable_of_column
         kinds = np.array([variable.kind for variable in design.variables])[owners]
         self.is_feature_ = kinds == "radiomic"
-        is_volume = (kinds == "volume") & (np.diff(owners, prepend=-1) > 0)
+        is_volume = (kinds == "volume") & (owners != np.append(-1, owners[:-1]))
         volumes = design.values[:, is_volume]
         self.is_logged_ = is_volume & (volumes > 0).all()
         # Without a shift, the log would set a few tiny tumours further apart than all the large ones.
@@ -126,8 +127,11 @@ def _within_scanner(columns: Floats, scanner: Ints) -> Floats:
 
 
 def _scanner_scores(target: Target, scanner: Ints) -> Floats:
-    present, own = np.unique(scanner, return_inverse=True)
-    return np.array([target.take(scanner == code).average_score() for code in present])[own]
+    scores = np.empty(len(target))
+    for code in np.bincount(scanner).nonzero()[0]:
+        own = scanner == code
+        scores[own] = target.take(own).average_score()
+    return scores
 
 
 def _baseline_penalty(columns: Floats, target: Target, offset: Floats, share: float) -> float:

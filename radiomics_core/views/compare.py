@@ -94,7 +94,7 @@ def _what_was_compared(result: CompareResult) -> Paragraph:
     for difference in result.differences:
         pair = (result.contenders[index].predictors for index in (difference.first, difference.second))
         if tuple(pair) == ("radiomic", "clinical"):
-            gap = wording.with_interval(difference.gain, "+.3f")
+            gap = wording.with_interval(difference.gain, "+z.3f")
             model = MODELS.labels[result.contenders[difference.first].model]
             text += f" Radiomic features alone against the clinical variables alone ({model}): a difference of {gap}."
     return Paragraph(text)
@@ -203,7 +203,7 @@ def _differences_table(result: CompareResult) -> list[Block]:
         [
             _name(result.contenders[difference.first]),
             _name(result.contenders[difference.second]),
-            wording.with_range(difference.gain, "+.3f"),
+            wording.with_range(difference.gain, "+z.3f"),
             wording.p_value(difference.adjusted_p_value),
         ]
         for difference in result.differences

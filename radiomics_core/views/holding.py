@@ -99,7 +99,7 @@ def _against_baseline(result: ValidateResult, model: Validated) -> list[Verdict]
     return [
         Verdict(
             f"{answer}: on {counted(baseline.rows, result.population.unit)} the baseline's AUC is "
-            f"{baseline.auc.value:.2f}, and the gain {wording.with_interval(gain, '+.3f')}, "
+            f"{baseline.auc.value:.2f}, and the gain {wording.with_interval(gain, '+z.3f')}, "
             f"{wording.p_phrase(gain.p_value)}.",
             "good" if baseline.verdict == "adds" else "neutral",
         )

@@ -161,7 +161,7 @@ def _differences(result: ValidateResult) -> list[Block]:
         [
             result.models[one].name,
             result.models[other].name,
-            wording.with_range(gain, "+.3f"),
+            wording.with_range(gain, "+z.3f"),
             wording.p_value(gain.p_value),
         ]
         for one, other, gain in result.differences

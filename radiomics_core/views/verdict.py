@@ -59,7 +59,7 @@ def _on_gain(result: CompareResult, gain: Gain) -> Verdict:
     tested = f"{baseline} ({wording.p_phrase(gain.held_out.p_value)})"
     figures = (
         f"The held-out {result.measure} is {with_it:.3f} with the Rad-score and {without:.3f} without, a difference "
-        f"of {wording.with_interval(gain.held_out, '+.3f')}."
+        f"of {wording.with_interval(gain.held_out, '+z.3f')}."
     )
     if gain.allowed_for:
         others = listed(gain.allowed_for)
