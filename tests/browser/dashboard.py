@@ -96,7 +96,7 @@ def download(page, name):
     return started.value
 
 
-def pick(page, combobox, option):
+def pick(page, combobox, option, exact=False):
     """A list closes when the page scrolls, and a click may scroll, so it is opened again if need be."""
     for attempts_left in reversed(range(5)):
         combobox.scroll_into_view_if_needed()
@@ -104,7 +104,7 @@ def pick(page, combobox, option):
         combobox.click()
         combobox.fill(option)
         try:
-            page.get_by_role("option", name=option).first.click(timeout=5000)
+            page.get_by_role("option", name=option, exact=exact).first.click(timeout=5000)
             return
         except PlaywrightTimeout:
             if not attempts_left:

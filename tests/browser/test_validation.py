@@ -47,7 +47,6 @@ def test_predict_keeps_whichever_way_was_validated(server, new_page, shared):
     pick(page, page.get_by_role("combobox", name="Patients"), "The open cohort")
     np.testing.assert_allclose(predicted(registered.index), registered)
 
-    page.get_by_role("combobox", name="Model").click()
-    page.get_by_role("option", name="Frozen", exact=True).click()
+    pick(page, page.get_by_role("combobox", name="Model"), "Frozen", exact=True)
     press(page, "Use the pooled statistics")
     np.testing.assert_allclose(predicted(pooled.index), pooled)
