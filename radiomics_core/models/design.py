@@ -6,6 +6,7 @@ from itertools import compress
 from typing import Literal, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from radiomics_core.base.arrays import Bools, Floats, Ints
 from radiomics_core.evaluation.splits import stratified_folds
@@ -53,6 +54,10 @@ class Design:
     def variable_of_column(self) -> Ints:
         widths = [len(v.levels) - 1 if v.levels else 1 + v.has_indicator for v in self.variables]
         return np.arange(len(widths)).repeat(widths)
+
+    @cached_property
+    def kinds(self) -> NDArray[np.str_]:
+        return np.array([variable.kind for variable in self.variables], "U8")
 
     def take(self, rows: Bools | Ints) -> Self:
         return type(self)(self.values[rows], self.variables, self.scanner[rows], self.patient[rows])

@@ -1,5 +1,6 @@
 """The "Rad-score plus clinical" model: a shrunken baseline, and a score learnt from what that leaves unexplained."""
 
+from statistics import median
 from typing import Self
 
 import numpy as np
@@ -93,13 +94,15 @@ class RadScore(LinearModel[Target]):
 
     def _fit_transforms(self, design: Design) -> None:
         owners = design.variable_of_column
-        kinds = np.array([variable.kind for variable in design.variables])[owners]
+        kinds = design.kinds[owners]
         self.is_feature_ = kinds == "radiomic"
         is_volume = (kinds == "volume") & (owners != np.append(-1, owners[:-1]))
         volumes = design.values[:, is_volume]
         self.is_logged_ = is_volume & (volumes > 0).all()
         # Without a shift, the log would set a few tiny tumours further apart than all the large ones.
-        self.volume_shift_ = float(f"{np.median(volumes):.2g}") if self.is_logged_.any() else 0.0
+        self.volume_shift_ = (
+            float(f"{median(volumes.ravel().tolist()):.2g}") if self.is_logged_.any() else 0.0
+        )
         self.is_ranked_ = self.is_feature_ | (is_volume & ~self.is_logged_)
         each_once = np.unique(design.patient, return_index=True)[1]
         self.knots_, self.knot_scores_ = Knots.of(design.values.T[self.is_ranked_].take(each_once, axis=1).T)

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from radiomics_core.base.arrays import Floats, Ints
+from radiomics_core.base.arrays import Floats
 from radiomics_core.base.errors import InputError
 from radiomics_core.evaluation.splits import random_stream
 from radiomics_core.models.design import Design
@@ -26,8 +26,10 @@ class RandomForest(Model[Binary]):
 
     def fit(self, design: Design, target: Binary) -> Self:
         x = np.ascontiguousarray(design.values.T)
-        bags, seed = self._draw(design)
+        bag_seed, seed = random_stream(self.seed, "forest").integers(2**62, size=2).tolist()
+        bags = forest.draw_bags(np.unique(design.patient, return_inverse=True)[1], TREES, bag_seed)
         trees = forest.grow(x, x.argsort(axis=1), target.events, bags, DEPTH, isqrt(len(x)), seed)
+        self._unseen = bags.T == 0
         self.columns_, self.thresholds_, self.leaves_ = trees
         return self
 
@@ -36,14 +38,7 @@ class RandomForest(Model[Binary]):
 
     def unseen_scores(self, design: Design, target: Binary) -> Floats:
         """Each patient's mean vote among the trees that did not draw that patient."""
-        unseen = self._draw(design)[0].T == 0
-        return (self._votes(design.values) * unseen).sum(axis=1) / np.maximum(unseen.sum(axis=1), 1)
-
-    def _draw(self, design: Design) -> tuple[Ints, int]:
-        """The trees' bootstrap samples, and the seed for their choices of columns."""
-        bag_seed, column_seed = random_stream(self.seed, "forest").integers(2**62, size=2).tolist()
-        patient = np.unique(design.patient, return_inverse=True)[1]
-        return forest.draw_bags(patient, TREES, bag_seed), column_seed
+        return (self._votes(design.values) * self._unseen).sum(1) / np.maximum(self._unseen.sum(1), 1)
 
     def _votes(self, values: Floats) -> Floats:
         # The kernel checks no bounds, and these arrays may come from a file.

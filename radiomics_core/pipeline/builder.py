@@ -123,17 +123,17 @@ class Builder:
         self.preparer = Preparer(preparation).fit(training)
         self.training = CandidateSets(self.preparer, training)
         self.target = training.target
-        self._selectors: dict[tuple[str, type[Selector]], Selector] = {}
+        self._selectors: dict[tuple[str, str], Selector] = {}
 
     def select(self, recipe: Recipe) -> Selector:
         design = self.training.candidates(recipe.predictors)
         check_serves(recipe, self.target)
-        selector = new_selector(recipe, bool(design.variables))
-        if selector.searches:
-            return selector.fit(design, self.target)
-        key = recipe.predictors, type(selector)
+        key = recipe.predictors, recipe.selector_for(recipe.model)
         if key not in self._selectors:
-            self._selectors[key] = selector.fit(design, self.target)
+            selector = new_selector(recipe, bool(design.variables)).fit(design, self.target)
+            if selector.searches:
+                return selector
+            self._selectors[key] = selector
         return self._selectors[key].for_model(MODELS[recipe.model])
 
     def fit(self, recipe: Recipe) -> ModelStage:

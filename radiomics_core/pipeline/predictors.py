@@ -1,6 +1,7 @@
 """The sets of predictors that models are compared on."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -44,8 +45,8 @@ def candidates(design: Design, predictors: str, scanners: tuple[str, ...] = ()) 
         dummies = np.ascontiguousarray(np.eye(len(scanners))[design.scanner, 1:])
         return replace(design, values=dummies, variables=(Variable("scanner", "clinical", scanners),))
     kinds = VARIABLE_KINDS[predictors]
-    twins = {
-        variable.name for variable in design.variables if variable.kind == "volume" and "volume" in kinds
-    }
-    wanted = [v.kind in kinds and not (v.kind == "radiomic" and v.name in twins) for v in design.variables]
-    return design.select(np.array(wanted, bool))
+    wanted = np.any([design.kinds == kind for kind in kinds], axis=0)
+    if {"volume", "radiomic"} <= kinds:
+        for volume in compress(design.variables, design.kinds == "volume"):
+            wanted &= [v is volume or v.name != volume.name for v in design.variables]
+    return design.select(wanted)

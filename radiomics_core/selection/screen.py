@@ -29,7 +29,7 @@ class Ranking(NamedTuple):
 
 
 def radiomic_mask(design: Design) -> Bools:
-    return np.array([variable.kind == "radiomic" for variable in design.variables], bool)
+    return design.kinds == "radiomic"
 
 
 def rank_features(
