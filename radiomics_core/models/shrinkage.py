@@ -5,10 +5,9 @@ are scaled by the root of the weights. A normal prior then gives its evidence an
 """
 
 import numpy as np
-from scipy.linalg import get_lapack_funcs
 
 from radiomics_core.base.arrays import Floats
-from radiomics_core.solvers.ridge import shifted_solutions
+from radiomics_core.solvers.ridge import reflected, shifted_solutions, tridiagonalise
 
 # The priors: the SD of what all columns add to the linear predictor, and of one column's coefficient.
 _TOTAL_SDS = np.geomspace(0.15, 3, 12)
@@ -16,7 +15,6 @@ _SINGLE_SDS = np.array([0.3, 0.7])
 _MANY = 0.6  # the chance, before the data, that many columns add a little each, and not none or a few
 _MOST_OF_FEW = 10
 _LARGEST_IN_DOUBLE = 256  # beyond it single precision halves the time, and the priors dwarf its rounding
-_BLOCK = 32
 
 
 class Ridge:
@@ -31,16 +29,13 @@ class Ridge:
         self._columns, self._by_row = columns, columns.shape[1] > len(columns)
         size = min(columns.shape)
         own = columns.astype(np.float32 if size > _LARGEST_IN_DOUBLE else float, copy=False)
-        bordered = np.zeros((size + 1, size + 1), own.dtype)
-        bordered[1:, 1:] = own @ own.T if self._by_row else own.T @ own
-        bordered[0, 1:] = residuals if self._by_row else residuals @ columns
-        reduce, self._reflect = get_lapack_funcs(("sytrd", "ormqr"), dtype=own.dtype)
-        self._reflectors, diagonal, beside, self._scales, _ = reduce(
-            bordered.T, lower=True, lwork=_BLOCK * (size + 1), overwrite_a=True
-        )
-        length = float(beside[0])
+        self._bordered = np.zeros((size + 1, size + 1), own.dtype)
+        self._bordered[:-1, :-1] = own @ own.T if self._by_row else own.T @ own
+        self._bordered[-1, :-1] = residuals if self._by_row else residuals @ columns
+        diagonal, beside = tridiagonalise(self._bordered)
+        length = beside[0]
         solutions, log_determinants, self.freedoms = shifted_solutions(
-            diagonal[1:].astype(float), beside[1:].astype(float), 1 / self.variances
+            diagonal[1:], beside[1:], 1 / self.variances
         )
         self._solutions, explained = length * solutions, length**2 * solutions[:, 0]
         explained = length**2 - explained / self.variances if self._by_row else explained
@@ -51,8 +46,7 @@ class Ridge:
 
     def coefficients(self, weights: Floats) -> Floats:
         """Their sum over the priors, with these weights."""
-        solution = (weights @ self._solutions)[:, None]
-        solution = self._reflect("L", "N", self._reflectors[1:, :-1], self._scales, solution, 1)[0][:, 0]
+        solution = reflected(self._bordered, weights @ self._solutions)
         return solution @ self._columns if self._by_row else solution
 
 

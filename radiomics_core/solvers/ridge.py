@@ -61,3 +61,58 @@ def shifted_solutions(diagonal: Floats, beside: Floats, shifts: Floats) -> tuple
         for row in range(1, size):
             solutions[index, row] = -beside[row - 1] * solutions[index, row - 1] / pivots[row]
     return solutions, log_determinants, freedoms
+
+
+@kernel
+def tridiagonalise(matrix: Floats) -> tuple[Floats, Floats]:
+    """Householder's method on the lower triangle, from the last row up. Each row is left holding its reflector.
+
+    SciPy's `sytrd` keeps the GIL, so workers would queue for it.
+    """
+    size = len(matrix)
+    diagonal, beside = np.zeros(size), np.zeros(size)
+    # A reflection subtracts two outer products of these. That waits for the next pass over the rows.
+    earlier, partner = np.zeros(size, matrix.dtype), np.zeros(size, matrix.dtype)
+    product = np.zeros(size, matrix.dtype)
+    for last in range(size - 1, -1, -1):
+        reflector, squares = matrix[last], 0.0
+        for column in range(last + 1):
+            reflector[column] -= earlier[last] * partner[column] + partner[last] * earlier[column]
+        for column in range(last):
+            squares += np.float64(reflector[column]) ** 2
+        diagonal[last], scale = reflector[last], 0.0
+        if squares > 1e-60:
+            beside[last] = -np.copysign(np.sqrt(squares), reflector[last - 1])
+            scale = 1 / np.sqrt(squares - beside[last] * reflector[last - 1])
+            reflector[last - 1] -= beside[last]
+        for column in range(last):
+            reflector[column] *= scale
+        half = 0.0
+        for row in range(last):
+            own, first, second, weight = matrix[row], earlier[row], partner[row], reflector[row]
+            own[row] -= 2 * first * second
+            total = own[row] * weight
+            for column in range(row):
+                value = own[column] - first * partner[column] - second * earlier[column]
+                own[column] = value
+                total += value * reflector[column]
+                product[column] += value * weight
+            product[row] = total
+        for column in range(last):
+            half += product[column] * reflector[column] / 2
+        for column in range(last):
+            earlier[column], partner[column] = reflector[column], product[column] - half * reflector[column]
+    return diagonal[::-1].copy(), beside[::-1].copy()
+
+
+@kernel
+def reflected(reflectors: Floats, vector: Floats) -> Floats:
+    """From the axes of `tridiagonalise`, less its first, back to those of the matrix."""
+    result = vector[::-1].copy()
+    for last in range(1, len(reflectors)):
+        along = 0.0
+        for column in range(last):
+            along += reflectors[last, column] * result[column]
+        for column in range(last):
+            result[column] -= along * reflectors[last, column]
+    return result
