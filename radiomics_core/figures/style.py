@@ -8,7 +8,7 @@ import numpy as np
 from plotly import graph_objects as go
 
 # Okabe and Ito's colour-blind-safe hues, then Tol's, without those that vanish on white or on black.
-PALETTE = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#999933", "#AA4499", "#44AA99"]
+PALETTE = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#999933", "#44AA99", "#AA4499"]
 BLUE, ORANGE = PALETTE[:2]
 GREY = "#8C8C8C"
 
