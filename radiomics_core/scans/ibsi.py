@@ -61,7 +61,7 @@ def _interpolation(settings: ExtractionSettings) -> _Items:
     return {
         "Voxel dimensions": " × ".join([f"{settings.voxel_size:g}"] * 3) + " mm",
         "Image interpolation": f"{INTERPOLATIONS[settings.interpolation]}, with no anti-aliasing",
-        "VoxelGrid": "Aligned by centre; dimensions rounded up",
+        "Grid": "Aligned by centre; dimensions rounded up",
         "Extrapolation": "Nearest voxel",
         "Intensity rounding": "To whole HU" if whole else "None",
         "Mask interpolation": "Trilinear; voxels with at least 50% coverage included",

@@ -89,6 +89,7 @@ def test_the_reporting_table_follows_the_settings():
         "2 × 2 × 2 mm",
     )
     assert "glucose" in pet["SUV normalisation"]
+    assert pet["Grid"].startswith("Aligned by centre")
     assert "below 0.8 dropped" in pet["Robustness"]
     assert described(preset="ct")["Intensity range"] == "From -1000 HU up to 400 HU"
     assert described(preset="mr", bin_count=64)["Method"] == "Fixed bin number: 64"
