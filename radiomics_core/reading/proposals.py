@@ -14,6 +14,7 @@ from radiomics_core.cohort.cohort import CLINICAL, IGNORED, RADIOMIC, UNASSIGNED
 from radiomics_core.cohort.families import is_known_feature, volume_rank
 from radiomics_core.cohort.levels import is_number
 from radiomics_core.reading.block import feature_block
+from radiomics_core.reading.ids import DATE
 from radiomics_core.reading.strays import filled_by_outcome, strays
 
 MOST_LEVELS = 200  # of a clinical variable
@@ -123,7 +124,7 @@ def _on_its_own(name: str, column: pd.Series, feature: bool) -> Proposal:
     if number:
         if len(values) > _FEW_VALUES and (np.diff(values) == 1).all():
             return Proposal(IGNORED, _IDENTIFIER)
-    elif column.astype("str").str.match(r"\d{1,4}[-/.]\w{1,3}[-/.]\d{2,4}\b").sum() > len(values) / 2:
+    elif column.astype("str").str.match(DATE).sum() > len(values) / 2:
         return Proposal(IGNORED, _FOLLOW_UP)
     elif distinct > MOST_LEVELS or distinct == len(values) > _FEW_VALUES:
         return Proposal(IGNORED, "Too many different texts for a category")
